@@ -1,0 +1,150 @@
+"""What flows from the sources to the report."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+Json = dict[str, Any]
+Kind = Literal["full-snapshot", "differential-only", "session-state", "unreadable"]
+Form = Literal["object", "other content", "frame only"]  # what a block's text is
+Severity = Literal["error", "note"]
+Doubt = Literal["tool-text", "unknown-layout", "unlabelled"]  # why a block may not be a real backup
+Aside = Literal["abandoned", "reasoning"]  # why a block is not live
+
+UNDECODABLE = "\udcff"  # stands in a text for bytes that are not valid in its encoding
+
+
+class Finding(NamedTuple):
+    """One fault or remark. `line` and `column` count as the block's origin does."""
+
+    code: str
+    severity: Severity
+    message: str
+    hint: str
+    path: str | None = None
+    line: int | None = None
+    column: int | None = None
+
+
+class Framing(NamedTuple):
+    """What stood around a block. `label` is the delta label; `labels` has every label of the block."""
+
+    label: bool = False
+    banner: bool = False
+    fence: bool = False
+    labels: tuple[str, ...] = ()
+
+
+class Conversation(NamedTuple):
+    id: str | None = None
+    title: str | None = None
+    project: str | None = None
+    url: str | None = None
+    updated: float | None = None
+
+
+class Origin(NamedTuple):
+    """Where a block was found. Blocks with the same `thread` share a text or conversation, in `order`."""
+
+    path: str
+    thread: str
+    order: int = 0
+    line: int = 1
+    column: int = 1
+    conversation: Conversation | None = None
+    message: int | None = None
+    role: str | None = None
+    time: float | None = None
+    aside: Aside | None = None
+    doubt: Doubt | None = None
+    after: str | None = None  # for a kept block: the id of the accepted block that it followed in its chat
+
+    @property
+    def live(self) -> bool:
+        return self.aside is None
+
+    @property
+    def project(self) -> str | None:
+        return self.conversation.project if self.conversation else None
+
+
+class Message(NamedTuple):
+    """A text to search. No block reaches across two of them."""
+
+    text: str
+    origin: Origin
+    whole: bool = False  # it is all that its file or the clipboard holds
+    is_json: bool = False  # it is JSON of no known layout, so its strings are searched too
+    spare: bool = False  # it may repeat what its conversation holds elsewhere
+
+
+@dataclass(frozen=True)
+class Block:
+    """One occurrence of recovery material, with its verdict."""
+
+    id: str
+    kind: Kind
+    is_delta: bool
+    form: Form
+    seq: int | None
+    highest_seq: int | None  # of every `seq` and `state_seq` that can be read in it
+    framing: Framing
+    origin: Origin
+    findings: tuple[Finding, ...]
+    text: str
+    value: Json | None
+
+    @property
+    def errors(self) -> tuple[str, ...]:
+        """The codes that reject the block, each once."""
+        return tuple(dict.fromkeys(found.code for found in self.findings if found.severity == "error"))
+
+    @property
+    def accepted(self) -> bool:
+        return not self.findings or not self.errors
+
+    @property
+    def status(self) -> str:
+        return "recovery source" if self.accepted else "L1 recovery text"
+
+    @property
+    def state(self) -> Json:
+        """The SESSION_STATE that the block is or holds. Empty if it has none."""
+        state = self.value.get("current_state") if self.value and self.is_delta else self.value
+        return state if isinstance(state, dict) else {}
+
+    @property
+    def summary(self) -> str | None:
+        """The decision that a delta records."""
+        decision = self.value.get("decision") if self.value and self.is_delta else None
+        summary = decision.get("summary") if isinstance(decision, dict) else decision
+        return summary if isinstance(summary, str) else None
+
+    def has(self, code: str) -> bool:
+        return any(found.code == code for found in self.findings)
+
+
+class Source(NamedTuple):
+    """A file, a zip's member, standard input or the clipboard, and how far it was read."""
+
+    path: str
+    format: str | None = None
+    error: str | None = None
+    skipped: str | None = None  # why it was passed over on purpose
+    note: str | None = None
+    conversations: int = 0
+
+
+class Report(NamedTuple):
+    """Every block in reading order, every source, and the blocks that narrowing left out."""
+
+    blocks: tuple[Block, ...]
+    sources: tuple[Source, ...]
+    left_out: tuple[Block, ...] = ()
+
+    @property
+    def unread(self) -> tuple[Source, ...]:
+        return tuple(source for source in self.sources if source.error)
+
+
+class Refused(Exception):
+    """What was asked for cannot be done safely. The message says why."""

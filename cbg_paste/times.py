@@ -1,0 +1,14 @@
+"""Times as blocks and exports write them."""
+
+from datetime import UTC, datetime
+from functools import lru_cache
+
+
+@lru_cache(maxsize=1 << 14)
+def instant(spelling: str) -> float | None:
+    """Seconds since 1970 for an ISO-8601 time, else None. One without a zone is taken as UTC."""
+    try:
+        time = datetime.fromisoformat(spelling.upper())
+    except ValueError:
+        return None
+    return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()

@@ -1,0 +1,80 @@
+"""Small pieces of English, and the rule that keeps chat text inert wherever we write it."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from cbg_paste.model import Block, Origin
+
+# Controls, line separators, invisible and direction-changing characters, and halves of a surrogate pair.
+_ACTIVE = "[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]"
+
+
+def inert(text: str) -> str:
+    """Spell out each character that a terminal would act on or hide."""
+    if text.isprintable():
+        return text
+    return re.sub(_ACTIVE, lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def inert_json(value: object) -> str:
+    """Readable JSON that reads back as the same value, and has no such character."""
+    text = json.dumps(value, indent=2, ensure_ascii=False)
+    return re.sub(f"(?!\n){_ACTIVE}|\xa0", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def shorten(text: str, width: int = 70) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def quote(value: object, width: int = 70) -> str:
+    """A JSON value, as it is named in a sentence."""
+    if isinstance(value, dict | list):
+        return "an object" if isinstance(value, dict) else "a list"
+    if isinstance(value, str):
+        return json.dumps(shorten(value, width), ensure_ascii=False)
+    return repr(value) if isinstance(value, float) else json.dumps(value)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(items: Iterable[str], most: int = 10) -> str:
+    """`a, b and c`. What is past `most` is counted."""
+    words = list(items)
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def json_path(steps: Sequence[str | int]) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).removeprefix(".")
+
+
+def place(origin: Origin, line: int | None = None) -> str:
+    """`chat.txt:12`, or `"A title" message 4:12` in an export."""
+    where = origin.path
+    if origin.conversation and origin.message:
+        where = (
+            f"{quote(origin.conversation.title or origin.conversation.id or 'Untitled', 40)} message {origin.message}"
+        )
+    return f"{where}:{line or origin.line}"
+
+
+def seq_of(block: Block) -> str:
+    return f"seq {'?' if block.seq is None else block.seq}"
+
+
+def name(block: Block) -> str:
+    return f"{seq_of(block)} at {place(block.origin)}"
+
+
+def seq_range(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low} to {high}"
+
+
+def fenced(text: str, language: str) -> str:
+    """A Markdown code block that nothing in the text can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
