@@ -1,0 +1,13 @@
+"""Which block came later. A block's own `timestamp` was written by a model, and never decides."""
+
+from cbg_paste.model import Block
+
+
+def is_after(block: Block, other: Block) -> bool:
+    """False both ways if nothing shows the order."""
+    one, two = block.origin, other.origin
+    if one.thread == two.thread:
+        return one.order > two.order
+    if one.time is not None and two.time is not None:
+        return one.time > two.time
+    return one.after == other.id

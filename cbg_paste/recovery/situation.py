@@ -1,0 +1,98 @@
+"""What every pre-flight rule looks at: the live blocks, and the candidate among them."""
+
+from collections import defaultdict
+from functools import cached_property, lru_cache
+from typing import Literal
+
+from cbg_paste.judge.damage import undo
+from cbg_paste.model import Block, Report
+from cbg_paste.recovery.order import is_after
+from cbg_paste.recovery.states import are_equal
+
+Route = Literal["paste", "upload"]
+
+
+def route(block: Block) -> Route:
+    return "paste" if block.is_delta and not block.has("guide-form") else "upload"
+
+
+def seq(block: Block) -> int:
+    """Of a block that has one for certain, as every accepted block does."""
+    return block.seq or 0
+
+
+def best(blocks: list[Block]) -> Block:
+    """The highest seq; then one that can be pasted. Nothing here depends on the order of the sources."""
+
+    def rank(block: Block) -> tuple[object, ...]:
+        origin = block.origin
+        is_usable = route(block) == "paste", not origin.doubt, block.is_delta, not block.has("approval-pending")
+        return seq(block), *is_usable, origin.time or 0, origin.order, block.id, not block.has("cleaned")
+
+    return max(blocks, key=rank)
+
+
+class Situation:
+    def __init__(self, report: Report, candidate: Block) -> None:
+        self.report, self.candidate = report, candidate
+        self.accepted = [block for block in report.blocks if block.origin.live and block.accepted]
+        self.rejected = [block for block in report.blocks if block.origin.live and not block.accepted]
+        peers = [block for block in self.accepted if block.seq == candidate.seq]
+        self.copies = [block for block in peers if are_equal(block.state, candidate.state)] or [candidate]
+        self._first = {block.origin.thread: block for block in reversed(self.copies)}
+        self._last = {block.origin.thread: block for block in self.copies}
+        timed = sorted((b for b in self.copies if b.origin.time is not None), key=lambda b: b.origin.time or 0)
+        self._elsewhere = [*timed[:1], *timed[-1:], *{block.id: block for block in self.copies}.values()]
+
+    def comes_after(self, block: Block) -> bool:
+        """Is the block later than the first occurrence of the candidate's state?"""
+        first = self._first.get(block.origin.thread)
+        return any(is_after(block, copy) for copy in (first, *self._elsewhere) if copy)
+
+    def comes_before(self, block: Block) -> bool:
+        """Does some occurrence of the candidate's state follow the block?"""
+        last = self._last.get(block.origin.thread)
+        return any(is_after(copy, block) for copy in (last, *self._elsewhere) if copy)
+
+    @cached_property
+    def shown_states(self) -> list[Block]:
+        """Sound states that were printed in a chat. They cannot be restored, but they show where the record was."""
+        return [block for block in self.rejected if block.errors == ("state-in-chat",) and block.origin.role != "tool"]
+
+    @cached_property
+    def maybe_newer(self) -> list[tuple[Block, str]]:
+        """The rejected blocks that may hold more than the candidate, each with the reason."""
+        last_accepted = {block.origin.thread: block for block in self.accepted}
+        found = []
+        for block in self.rejected:
+            last = last_accepted.get(block.origin.thread)
+            if block.highest_seq is not None and block.highest_seq > seq(self.candidate):
+                reason = "has a higher seq"
+            elif block.origin.role == "tool" or block.has("placeholder"):
+                continue
+            elif block.is_delta and self.comes_after(block):
+                reason = f"comes after seq {self.candidate.seq}"
+            elif block.seq is None and not self.comes_before(block) and not (last and is_after(last, block)):
+                reason = "has no readable seq, so it may be newer"
+            else:
+                continue
+            if not self._is_damaged_copy(block):
+                found.append((block, reason))
+        return found
+
+    def _is_damaged_copy(self, block: Block) -> bool:
+        originals = self._texts_by_seq.get(block.seq, ())
+        part = _squeezed(block.text) if originals else ""
+        return any(part in _squeezed(original) for original in originals)
+
+    @cached_property
+    def _texts_by_seq(self) -> dict[int | None, set[str]]:
+        texts = defaultdict(set)
+        for block in self.accepted:
+            texts[block.seq].add(block.text)
+        return texts
+
+
+@lru_cache(maxsize=64)
+def _squeezed(text: str) -> str:
+    return "".join(undo(text).text.split())
