@@ -8,6 +8,4 @@ def is_after(block: Block, other: Block) -> bool:
     one, two = block.origin, other.origin
     if one.thread == two.thread:
         return one.order > two.order
-    if one.time is not None and two.time is not None:
-        return one.time > two.time
-    return one.after == other.id
+    return one.after == other.id or (one.time is not None and two.time is not None and one.time > two.time)
