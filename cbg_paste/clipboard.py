@@ -1,0 +1,102 @@
+"""The clipboard, with a time limit on every call, and a name for each way in which it fails."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import Self
+
+from cbg_paste import clipboard_helper
+from cbg_paste.clipboard_helper import receive, send
+from cbg_paste.extract.markers import markers
+from cbg_paste.sources.base import Unreadable
+
+PATIENCE = 3.0  # seconds
+
+_FROZEN = "the program that owns the clipboard does not answer; it may be frozen, so copy again from another one"
+_ABSENT = "there is no clipboard here (Linux needs a desktop, and xclip or wl-clipboard); name a file instead"
+_NOT_TEXT = "the clipboard holds an image or other data, not text; copy the chat's text"
+_FAILED = "the clipboard could not be used; it may hold an image, or another program may have locked it"
+
+
+class NoClipboard(Unreadable):
+    """This machine has none, so trying again will not help."""
+
+
+class Clipboard:
+    def __init__(self) -> None:
+        self._helper: subprocess.Popen[bytes] | None = self._start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop(with_children=False)
+
+    def paste(self) -> bytes:
+        """Its text, as UTF-8 unless the owner gave something else. Empty if there is none."""
+        word, data = self._ask("paste")
+        if word == "bytes" and (b"\0" in data[:4096] or not markers(data)):
+            raise Unreadable(_NOT_TEXT)
+        return data
+
+    def copy(self, text: str) -> None:
+        """Returns only once the text can be read back: a copy may fail without a sign."""
+        data = text.encode()
+        self._ask("copy", data)
+        deadline = time.monotonic() + 1
+        while self._ask("paste")[1].replace(b"\r\n", b"\n").rstrip() != data.rstrip():
+            if time.monotonic() > deadline:
+                raise Unreadable("the text did not arrive on the clipboard; is the display reachable?")
+            time.sleep(0.05)
+
+    def _ask(self, request: str, data: bytes = b"") -> tuple[str, bytes]:
+        helper = self._helper = self._helper or self._start()
+        replies: list[tuple[str, bytes]] = []
+
+        def converse() -> None:
+            assert helper.stdin and helper.stdout
+            with suppress(OSError, ValueError):
+                send(helper.stdin, request, data)
+                replies.append(receive(helper.stdout))
+
+        conversation = threading.Thread(target=converse, daemon=True)
+        conversation.start()
+        try:
+            conversation.join(PATIENCE)
+        finally:
+            is_stuck = conversation.is_alive()
+            if is_stuck or not replies or not replies[0][0]:
+                self._stop(with_children=True)
+        if not self._helper:
+            raise Unreadable(_FROZEN if is_stuck else _FAILED)
+        if replies[0][0] == "absent":
+            raise NoClipboard(_ABSENT)
+        if replies[0][0] == "failed":
+            raise Unreadable(_FAILED)
+        return replies[0]
+
+    @staticmethod
+    def _start() -> "subprocess.Popen[bytes]":
+        # pbcopy and pbpaste take their encoding from the locale, and pyperclip assumes UTF-8.
+        environment = {**os.environ, "LC_ALL": "en_US.UTF-8"} if sys.platform == "darwin" else None
+        return subprocess.Popen(
+            [sys.executable, "-P", clipboard_helper.__file__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=environment,
+            start_new_session=True,
+        )
+
+    def _stop(self, with_children: bool) -> None:
+        """After a copy, a child of the helper is what keeps the text on the clipboard. A stuck one must go."""
+        helper, self._helper = self._helper, None
+        if helper:
+            with suppress(OSError), helper:
+                if with_children and sys.platform != "win32":
+                    os.killpg(helper.pid, signal.SIGKILL)
+                helper.kill()

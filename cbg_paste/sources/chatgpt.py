@@ -1,0 +1,74 @@
+"""The layout of a conversation in a ChatGPT export."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from cbg_paste.model import Conversation, Json
+from cbg_paste.sources.turns import Chat, Text, Turn, as_list, as_object, as_text, as_time, texts_at
+
+_CONTENT_KEYS = ("text", "result", "content", "user_profile", "user_instructions")
+
+
+def chat(record: Json) -> Chat:
+    nodes = {key: as_object(node) for key, node in record["mapping"].items()}
+    parents = {
+        child: key for key, node in nodes.items() for child in as_list(node.get("children")) if isinstance(child, str)
+    }
+    turns = {key: _turn(node, as_text(node.get("parent")) or parents.get(key)) for key, node in nodes.items()}
+    chat_id = as_text(record.get("conversation_id")) or as_text(record.get("id"))
+    owners = (as_text(record.get(key)) or "" for key in ("conversation_template_id", "gizmo_id"))
+    conversation = Conversation(
+        id=chat_id,
+        title=as_text(record.get("title")),
+        project=next((owner for owner in owners if owner.startswith("g-p-")), None),
+        url=f"https://chatgpt.com/c/{chat_id}" if chat_id and re.fullmatch(r"[\w-]+", chat_id, re.ASCII) else None,
+        updated=as_time(record.get("update_time")) or as_time(record.get("create_time")),
+    )
+    rest = {key: value for key, value in record.items() if key not in ("mapping", "title")}
+    return Chat(conversation, turns, as_text(record.get("current_node")), rest)
+
+
+def _turn(node: Json, parent: str | None) -> Turn:
+    message = as_object(node.get("message"))
+    role = as_text(as_object(message.get("author")).get("role"))
+    recipient = as_text(message.get("recipient")) or "all"
+    is_canvas = recipient.startswith("canmore.")
+    if role == "assistant" and recipient != "all" and not is_canvas:
+        role = "tool"
+    texts = list(_texts(message, role, is_canvas))
+    attachments = texts_at(as_object(message.get("metadata")).get("attachments"), "id")
+    return Turn(parent, as_time(message.get("create_time")), role, texts, attachments, node)
+
+
+def _texts(message: Json, role: str | None, is_canvas: bool) -> Iterator[Text]:
+    content = as_object(message.get("content"))
+    is_reasoning = content.get("content_type") in ("thoughts", "reasoning_recap") or (
+        role == "assistant" and not is_canvas and message.get("channel") == "analysis"
+    )
+    for body in _take_bodies(content):
+        yield from _canvas(body, role) if is_canvas else [Text(body, role, is_reasoning)]
+    for thought in texts_at(content.get("thoughts"), "content"):
+        yield Text(thought, role, is_reasoning=True)
+    canvas = as_object(as_object(message.get("metadata")).get("canvas"))
+    for document in texts_at(canvas.get("user_created_textdocs"), "content"):
+        yield Text(document, role)
+
+
+def _take_bodies(content: Json) -> list[str]:
+    """Takes the known texts out of `content`, which leaves the rest for the general search."""
+    bodies = [content.pop(key) for key in _CONTENT_KEYS if as_text(content.get(key))]
+    if parts := as_list(content.get("parts")):
+        texts = [part if isinstance(part, str) else as_object(part).pop("text", None) for part in parts]
+        content["parts"] = [part for part in (*parts, *texts) if not isinstance(part, str)]
+        bodies.insert(0, "\n".join(text for text in texts if isinstance(text, str)))
+    return [body for body in bodies if body]
+
+
+def _canvas(call: str, role: str | None) -> list[Text]:
+    try:
+        arguments = as_object(json.loads(call, strict=False))
+    except (ValueError, RecursionError):  # the reply broke off inside the call
+        return [Text(call, role, is_json=call.lstrip().startswith("{"))]
+    documents = texts_at([arguments], "content") + texts_at(arguments.get("updates"), "replacement")
+    return [Text(document, role) for document in documents] or [Text(call, role)]
