@@ -1,0 +1,3 @@
+from cbg_paste.cli.main import run
+
+run()

@@ -1,0 +1,105 @@
+"""The commands and their options."""
+
+import argparse
+from datetime import datetime
+
+from cbg_paste import __version__
+
+COMMANDS = {
+    "check": "Which blocks are here, and is each one good? (the default)",
+    "preflight": "What do I start the next chat with?",
+    "scan": "Which of my chats hold recovery material?",
+    "history": "What changed from one snapshot to the next?",
+    "watch": "Keep each block that I copy.",
+}
+_EXITS = {
+    "check": "there are blocks and all are accepted",
+    "preflight": "the verdict is ready, or the message asked for was written",
+    "scan": "some block is accepted",
+    "history": "some block is accepted",
+    "watch": "stopped with Ctrl-C",
+}
+_SOURCES = "a file, folder or zip, or - for standard input (default: a pipe if there is one, else the clipboard)"
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    is_named = bool(words) and words[0] in COMMANDS
+    command, words = (words[0], words[1:]) if is_named else ("check", words)
+    parser = _parser(command, is_named)
+    options, unplaced = parser.parse_known_args(words)
+    if unplaced:  # options stand between the sources, or are wrong
+        options = parser.parse_intermixed_args(words)
+    if command == "preflight":
+        if options.message == options.state == "-":
+            parser.error("--message and --state cannot both go to standard output")
+        if options.authorize_l1a is not None and not options.authorize_l1a.strip():
+            parser.error("--authorize-l1a needs a scope: say what may be rebuilt")
+    options.command = command
+    return options
+
+
+def _parser(command: str, is_named: bool) -> argparse.ArgumentParser:
+    overview = "Find and judge Canon Boundary Guard recovery blocks (CANON_STATE_DELTA).\n\ncommands:\n"
+    overview += "".join(f"  {name:<11}{question}\n" for name, question in COMMANDS.items())
+    overview += "\nEach has its own --help. The options of check follow."
+    parser = argparse.ArgumentParser(
+        prog=f"cbg-paste {command}" if is_named else "cbg-paste",
+        usage=f"cbg-paste {command if is_named else '[COMMAND]'} [OPTION...] "
+        + ("FOLDER" if command == "watch" else "[SOURCE...]"),
+        description=COMMANDS[command] if is_named else overview,
+        epilog=f"exit 0: {_EXITS[command]}\nexit 2: a wrong call, or a source could not be read\nexit 1: otherwise",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("--version", action="version", version=f"cbg-paste {__version__}")
+    if command == "watch":
+        add("folder", metavar="FOLDER", type=_filled, help="where to keep the blocks; it is made if need be")
+        return parser
+    add("sources", nargs="*", metavar="SOURCE", help=_SOURCES)
+    add("--clipboard", action="store_true", help="read the clipboard as well")
+    add("--json", action="store_true", help="print the report as JSON")
+    add("--encoding", type=_encoding, metavar="NAME", help="of files with no byte-order mark (default: UTF-8)")
+    if command in ("check", "scan"):
+        add("--save", metavar="FOLDER", type=_filled, help="keep each live block there, as a text file")
+    add = parser.add_argument_group("narrow an export").add_argument
+    add("--project", metavar="ID", type=_filled, help="only this ChatGPT Project (g-p-...), or none")
+    add("--conversation", metavar="TEXT", type=_filled, help="only this chat: its id, or part of its title")
+    add("--since", metavar="DATE", type=_date, help="only messages from this day on, such as 2026-09-01")
+    if command == "preflight":
+        _add_hand_over(parser)
+    return parser
+
+
+def _add_hand_over(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("hand over (FILE may be - for standard output)").add_argument
+    add("--copy", action="store_true", help="put the message on the clipboard")
+    add("--message", metavar="FILE", type=_filled, help="write the message to a file")
+    add("--state", metavar="FILE", type=_filled, help="write the state, to upload as SESSION_STATE.json")
+    add("--force", action="store_true", help="replace a file that has other content (never a source)")
+    add("--pick", metavar="ID", help="go on from this accepted block, whatever holds it")
+    add = parser.add_argument_group("make the message something else").add_mutually_exclusive_group().add_argument
+    add("--ask-again", action="store_true", help="a request to the old chat, to send the rejected block again")
+    add("--authorize-l1a", metavar="SCOPE", help="your explicit authorisation to rebuild the record, in this scope")
+    add("--fresh-install", action="store_true", help="a declaration that there is no earlier record")
+
+
+def _filled(text: str) -> str:
+    if not text:
+        raise argparse.ArgumentTypeError("it is empty")
+    return text
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"{name!r} is not a known encoding; try cp1252 or utf-16-le") from None
+    return name
+
+
+def _date(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text).astimezone()
+    except (ValueError, OverflowError, OSError):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a date like 2026-09-01 (year-month-day)") from None

@@ -1,0 +1,49 @@
+"""Commands to suggest, written so that they can be pasted into a shell."""
+
+import os
+import re
+import sys
+from argparse import Namespace
+
+from cbg_paste.cli.terminal import Styled, Terminal
+
+Suggestion = tuple[str, str]  # when to run it, and the command
+
+
+def suggest(options: Namespace, command: str, *extra: str) -> str:
+    """`command` on the sources of this run, narrowed in the same way unless `extra` says otherwise."""
+    words = [os.path.join(".", path) if path.startswith("-") and path != "-" else path for path in options.sources]
+    if options.clipboard and words:
+        words.append("--clipboard")
+    since = options.since and options.since.replace(tzinfo=None).isoformat().removesuffix("T00:00:00")
+    given = {"--encoding": options.encoding, "--project": options.project, "--conversation": options.conversation}
+    for option, value in {**given, "--since": since}.items():
+        if value and option not in extra:
+            words += with_value(option, value)
+    return spell(command, *words, *extra)
+
+
+def with_value(option: str, value: str) -> list[str]:
+    return [f"{option}={value}"] if value.startswith("-") and value != "-" else [option, value]
+
+
+def spell(*words: str) -> str:
+    return " ".join(["cbg-paste", *map(_quoted, words)])
+
+
+def _quoted(word: str) -> str:
+    if re.fullmatch(r"[\w@+:,./-][\w@+=:,./-]*", word.replace(os.sep, "/")):
+        return word
+    if sys.platform == "win32":  # no quoting keeps these inert in both cmd and PowerShell
+        return '"' + re.sub('["$`%“”„]', "_", word) + '"'
+    if word.isprintable():
+        return "'" + word.replace("'", "'\"'\"'") + "'"
+    data = word.encode(errors="surrogateescape" if re.search("[\udc80-\udcff]", word) else "replace")
+    return "$'" + "".join(chr(byte) if chr(byte).isalnum() and byte < 128 else f"\\x{byte:02x}" for byte in data) + "'"
+
+
+def show_next(out: Terminal, options: Namespace, suggestions: list[Suggestion]) -> None:
+    out.gap()
+    if "-" in options.sources and suggestions:
+        out.line("Send the same text to standard input again.")
+    out.table([(f"{when}:", Styled(command, "cyan")) for when, command in suggestions], indent="")
