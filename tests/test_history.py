@@ -1,0 +1,46 @@
+import json
+
+from conftest import ROOT
+from made_up import LABEL, chat, conversation, delta, differential, edited
+
+from cbg_paste import check_text, history
+
+ENTRY = "current_state.authorized_deltas"
+
+
+def test_the_whole_output_on_the_samples(cli):
+    names = ["SESSION_STATE.json", "chat.txt", "cut-off.txt", "differential-only.md", "guide-paste.txt"]
+    shown = cli("history", *(f"samples/{name}" for name in names), cwd=ROOT).stdout
+    assert shown.splitlines() == (ROOT / "tests/expected/history.txt").read_text().splitlines()
+
+
+def test_gaps_rejected_blocks_and_forks_stand_where_they_occurred():
+    fork = delta(5, approvals=4)
+    steps = history(check_text(chat(delta(1), LABEL, differential(2), delta(5), fork, delta(6), delta(6))))
+    assert [(step.kind, step.seq, step.is_fork) for step in steps] == [
+        ("snapshot", 6, False),
+        ("snapshot", 5, True),
+        ("snapshot", 5, True),
+        ("gap", 3, False),
+        ("rejected", 2, False),
+        ("rejected", None, False),
+        ("snapshot", 1, False),
+    ]
+    assert (steps[0].copies, steps[0].since.value, steps[3].last_seq) == (2, delta(5), 4)
+
+
+def test_each_change_is_named(cli):
+    before = delta(2, pending_decisions=[{"decision_id": "Q", "question": "Who?"}])
+    after = edited(edited(delta(3), f"{ENTRY}.0.status", "revoked"), f"{ENTRY}.1", ...)
+    step = json.loads(cli("history", "--json", stdin=chat(before, after)).stdout)["history"][0]
+    events = [(change["id"], change["event"]) for change in step["changes"]]
+    assert events == [("AD-1", "revoked"), ("AD-3", "added"), ("AD-2", "lost"), ("Q", "settled")]
+    assert (step["seq"], step["mode"], step["time"]) == (3, "B", after["timestamp"])
+
+
+def test_projects_are_never_compared_with_each_other():
+    export = [conversation("T", delta(seq), project=f"g-p-{seq}") for seq in (1, 2)]
+    assert [(step.project, step.since) for step in history(check_text(json.dumps(export)))] == [
+        ("g-p-1", None),
+        ("g-p-2", None),
+    ]

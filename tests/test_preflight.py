@@ -1,0 +1,164 @@
+"""The verdict: each hold and each note, with a near miss."""
+
+import json
+
+import pytest
+from made_up import DRAFT, LABEL, chat, delta, differential, edited, guide_form, paste, pretty, reply, state
+
+import cbg_paste
+from cbg_paste import Refused, check, check_text, preflight
+
+ENTRY = "current_state.authorized_deltas"
+CONFLICT = {"conflict_id": "C-1", "description": "Two fees", "status": "open"}
+QUESTION = {"decision_id": "Q-1", "question": "Who?", "blocking": True}
+STATE_FILE = {"artifact_id": "S", "artifact_type": "state_file", "created_at": "2026-10-07"}
+REVOKED = edited(delta(2), f"{ENTRY}.0.status", "revoked")
+RESPELLED = delta(2, updated_at="2027-01-01", last_state_hash="x", last_persistent_artifacts=[STATE_FILE])
+RESPELLED = edited(RESPELLED, f"{ENTRY}.0.authorized_at", "2026-10-06T12:30:00+02:00")
+RESPELLED["current_state"]["authorized_deltas"].reverse()
+
+
+def answer(*replies, pick=None):
+    return preflight(check_text(chat(*replies)), pick)
+
+
+def codes(result, severity):
+    return list(dict.fromkeys(finding.code for finding in result.findings if finding.severity == severity))
+
+
+@pytest.mark.parametrize(
+    ("replies", "hold"),
+    [
+        ([differential(3), delta(2)], "newer-rejected"),
+        ([edited(delta(2), "current_state.state_seq", 3), delta(2)], "newer-rejected"),
+        ([delta(2), differential(1)], "newer-rejected"),
+        ([delta(2), differential(2), delta(2)], "newer-rejected"),
+        ([delta(2), LABEL], "newer-rejected"),
+        ([delta(2), reply(delta(3), DRAFT)], "newer-rejected"),
+        ([delta(2), pretty(state(3))], "newer-rejected"),
+        ([delta(2), delta(2, open_conflicts=[CONFLICT])], "conflict"),
+        ([delta(2), pretty(state(2, approvals=3))], "conflict"),
+        ([delta(2), delta(3, approvals=1)], "entries-lost"),
+        ([delta(1), edited(delta(2), f"{ENTRY}.0.authorized_at", "2026-01-01")], "entries-lost"),
+        ([REVOKED, delta(3)], "entries-lost"),
+        ([delta(2), delta(1, approvals=0)], "out-of-order"),
+        ([delta(2), pretty(state(0))], "out-of-order"),
+        ([guide_form(2, pending=True)], "approval-pending"),
+        ([delta(2, active_l0_sources=[])], "not-bootstrapped"),
+        ([delta(1), pretty(delta(2))], "unsure-origin"),
+    ],
+)
+def test_holds(replies, hold):
+    result = answer(*replies)
+    assert (result.verdict, result.block, result.route, codes(result, "error")) == ("hold", None, None, [hold])
+    with pytest.raises(Refused):
+        cbg_paste.paste_message(result)
+    with pytest.raises(Refused):
+        cbg_paste.state_file(result)
+    picked = answer(*replies, pick=result.candidate.id)
+    assert (picked.verdict, codes(picked, "error"), hold in codes(picked, "note")) == ("ready", [], True)
+
+
+@pytest.mark.parametrize(
+    ("replies", "notes"),
+    [
+        ([delta(2), delta(1)], []),
+        ([differential(2), LABEL, delta(2)], []),
+        ([reply(delta(2), DRAFT), delta(2)], []),
+        ([delta(2), paste("...")], []),
+        ([delta(2), paste(json.dumps(delta(2))[:500])], []),
+        ([delta(2), pretty(state(2))], []),
+        ([RESPELLED, delta(2)], []),
+        ([guide_form(2), delta(2), guide_form(2)], []),
+        ([delta(1, approvals=0), delta(2), delta(1, approvals=0)], []),
+        ([delta(1), pretty(delta(2)), delta(2)], []),
+        ([pretty(delta(1)), pretty(delta(2))], []),
+        ([delta(1, open_conflicts=[CONFLICT]), delta(2, open_conflicts=[{**CONFLICT, "status": "resolved"}])], []),
+        ([delta(2, open_conflicts=[CONFLICT], pending_decisions=[QUESTION])], ["open-conflicts", "blocking-decisions"]),
+        ([delta(1, open_conflicts=[CONFLICT]), delta(2)], ["entries-changed"]),
+        ([delta(1, pending_decisions=[QUESTION]), delta(2)], ["entries-changed"]),
+        ([edited(delta(1), f"{ENTRY}.0.target", "other.md"), delta(2)], ["entries-changed"]),
+    ],
+)
+def test_ready(replies, notes):
+    result = answer(*replies)
+    assert (result.verdict, result.route) == ("ready", "paste")
+    assert (result.block.seq, codes(result, "note")) == (2, notes)
+
+
+def test_a_revoked_approval_may_be_dropped():
+    dropped = edited(delta(3), f"{ENTRY}.0", ...)
+    assert answer(delta(1), REVOKED, dropped).verdict == "ready"
+
+
+def test_a_gap_is_named_as_a_range():
+    (note,) = answer(delta(1), delta(100_000, approvals=1)).findings
+    assert (note.code, note.message) == ("seq-gap", "there is no accepted snapshot for seq 2 to 99999")
+
+
+def test_a_conflict_shows_how_the_states_differ():
+    message = answer(delta(2), delta(2, open_conflicts=[CONFLICT])).findings[0].message
+    assert message.endswith("conflict C-1 opened: Two fees")
+
+
+def test_a_block_with_no_seq_in_another_file_may_be_newer(write):
+    good, cut = write("a.txt", chat(delta(2))), write("b.txt", LABEL)
+    assert codes(preflight(check(good, cut)), "error") == ["newer-rejected"]
+    cut.write_text(chat(LABEL, delta(1)))
+    assert preflight(check(good, cut)).verdict == "ready"
+
+
+def test_an_unread_source_holds(write, tmp_path):
+    result = preflight(check(write("a.txt", chat(delta(2))), tmp_path / "gone.txt"))
+    assert codes(result, "error") == ["unread-source"]
+
+
+def test_only_an_accepted_block_can_be_picked():
+    report = check_text(chat(delta(1), delta(2), differential(3)))
+    assert "newer-accepted" in codes(preflight(report, report.blocks[0].id), "note")
+    for pick in (report.blocks[2].id, "", "nonsense"):
+        with pytest.raises(Refused):
+            preflight(report, pick)
+
+
+@pytest.mark.parametrize("text", [reply(guide_form(2)), pretty(state(2))])
+def test_the_upload_route(text):
+    result = preflight(check_text(text))
+    assert (result.route, json.loads(cbg_paste.state_file(result))) == ("upload", state(2))
+    with pytest.raises(Refused):
+        cbg_paste.paste_message(result)
+
+
+def test_the_paste_message_is_in_the_guides_format():
+    assert cbg_paste.paste_message(answer(delta(2))) == paste(f"{LABEL}\n{pretty(delta(2))}")
+
+
+@pytest.mark.parametrize("rejected", [differential(3), reply(delta(3), DRAFT), edited(delta(3), "type", LABEL)])
+def test_asking_again_names_the_faults_and_is_no_block_itself(rejected):
+    message = cbg_paste.ask_again_message(answer(differential(1), delta(2), rejected))
+    assert "(seq 3)" in message
+    assert message.count("\n- ") == 1
+    assert check_text(message).blocks == ()
+
+
+def test_there_must_be_something_to_ask_for():
+    with pytest.raises(Refused):
+        cbg_paste.ask_again_message(answer(differential(1), delta(2)))
+
+
+def test_an_l1a_authorisation_fences_what_may_be_newer_and_keeps_its_verdict():
+    fence = edited(differential(3), "decision.summary", "````")
+    result = answer(differential(1), delta(2), fence, reply(delta(4), DRAFT))
+    message = cbg_paste.l1a_message(result, "the fees\npage")
+    assert "Scope of this authorisation: the fees page\n" in message
+    assert message.count("L1 recovery text") == 4
+    assert "\n`````text\n" in message
+    verdicts = [(block.seq, *block.errors) for block in check_text(message).blocks]
+    assert verdicts == [(2,), (3, "no-current-state"), (4, "wrong-label")]
+
+
+def test_a_fresh_install_is_refused_over_any_block(tmp_path):
+    assert cbg_paste.fresh_install_message(check()).count("- canon-boundary-guard-gpt/") == 5
+    for report in (check_text(reply(differential(1))), check(tmp_path / "gone")):
+        with pytest.raises(Refused):
+            cbg_paste.fresh_install_message(report)
