@@ -38,7 +38,7 @@ if kind == "bare":
 elif kind == "export":
     import zipfile
 
-    chats = json.load(zipfile.ZipFile(path).open("conversations.json")) if path.endswith(".zip") else load(path)
+    chats = json.loads(zipfile.ZipFile(path).read("conversations.json")) if path.endswith(".zip") else load(path)
     for chat in chats:
         for node in chat["mapping"].values():
             for part in ((node["message"] or {}).get("content") or {}).get("parts") or []:
