@@ -1,3 +1,15 @@
-from cbg_paste.cli.main import run
+"""The entry point of `cbg-paste` and of `python -m cbg_paste`."""
 
-run()
+import gc
+
+
+def run() -> None:
+    # Next to nothing here forms a cycle, so collecting often is waste. That holds for the imports too.
+    gc.set_threshold(200_000, 50, 100)
+    from cbg_paste.cli.main import run_and_exit
+
+    run_and_exit()
+
+
+if __name__ == "__main__":
+    run()

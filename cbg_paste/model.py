@@ -1,6 +1,5 @@
 """What flows from the sources to the report."""
 
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 Json = dict[str, Any]
@@ -77,8 +76,7 @@ class Message(NamedTuple):
     spare: bool = False  # it may repeat what its conversation holds elsewhere
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     """One occurrence of recovery material, with its verdict."""
 
     id: str

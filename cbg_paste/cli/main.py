@@ -1,6 +1,5 @@
-"""The entry point."""
+"""Runs one command, and turns each way of ending into an exit status."""
 
-import gc
 import io
 import os
 import sys
@@ -33,9 +32,7 @@ def main(words: list[str]) -> int:
     return status
 
 
-def run() -> NoReturn:
-    # Next to nothing here forms a cycle, so collecting often, or taking the interpreter apart at the end, is waste.
-    gc.set_threshold(200_000, 50, 100)
+def run_and_exit() -> NoReturn:
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115
         if isinstance(stream, io.TextIOWrapper):
@@ -48,4 +45,4 @@ def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()
-    os._exit(status)
+    os._exit(status)  # taking the interpreter apart would only cost time

@@ -1,6 +1,7 @@
 """`--save`, for check and scan."""
 
-from cbg_paste import Report, keep
+import cbg_paste
+from cbg_paste import Report
 from cbg_paste.cli.terminal import Styled, Terminal, complain
 from cbg_paste.model import Json
 from cbg_paste.sources.files import describe
@@ -12,7 +13,7 @@ def save(report: Report, folder: str | None) -> Json:
     if folder is None:
         return {}
     try:
-        kept = keep(report.blocks, folder)
+        kept = cbg_paste.keep(report.blocks, folder)
     except OSError as error:
         complain(f"cannot save in {folder}: {describe(error)}")
         return {"saved": {"folder": folder, "error": describe(error), "new": [], "present": []}}

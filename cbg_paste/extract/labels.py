@@ -70,8 +70,13 @@ def above(text: str, pieces: list[Piece], index: int, taken: Container[int]) -> 
             break
         piece = pieces[index]
         previous_end = piece.frame[-1].end if piece.frame else pieces[index - 1].end if index else 0
-        lines += (text.find("\n", previous_end, piece.start) >= 0) + text.count("\n", piece.start, piece.end)
+        lines += (text.find("\n", previous_end, piece.start) >= 0) + _line_breaks(text, piece)
     return []
+
+
+def _line_breaks(text: str, piece: Piece) -> int:
+    """Empty lines aside."""
+    return len(re.compile(r"\n\s*").findall(text, piece.start, piece.end))
 
 
 def below(text: str, pieces: list[Piece], index: int, taken: Container[int]) -> list[Mark]:

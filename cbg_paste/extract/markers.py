@@ -10,6 +10,7 @@ from ahocorasick_rs import BytesAhoCorasick, MatchKind
 # Each spelling of "delta" stands for the type's name and the label. It counts only after "state".
 _DELTAS = ["".join(letters) for letters in product(*zip("delta", "DELTA", strict=True))]
 _AFTER_STATE = re.compile(rb"(?i)state(?:[^a-z]{1,9}|\\u[0-9a-f]{4})\Z")
+_IN_A_SENTENCE = re.compile(rb"(?<=[a-z,] )CANON_STATE_DELTA(?:[,.?]| [a-z]+ [a-z])")
 _KEYS = ("current_state", "operator_action_required", "state_seq", "active_l0", "last_persistent")
 _WORDS = [
     *_DELTAS,
@@ -39,8 +40,14 @@ def markers(text: str | bytes | memoryview) -> list[int]:
     return [
         start
         for word, start, _ in _searcher().find_matches_as_indexes(data)
-        if word >= len(_DELTAS) or _AFTER_STATE.search(data, max(0, start - 14), start)
+        if word >= len(_DELTAS) or _is_a_name(data, start)
     ]
+
+
+def _is_a_name(data: bytes | memoryview, delta: int) -> bool:
+    """Is this "delta" the end of the type's name or of the label's, and not just a word in a sentence?"""
+    state = _AFTER_STATE.search(data, max(0, delta - 14), delta)
+    return bool(state) and not _IN_A_SENTENCE.match(data, max(0, delta - 12))
 
 
 def pauses(text: str, start: int, end: int) -> list[int]:

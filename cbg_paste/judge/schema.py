@@ -51,22 +51,46 @@ def is_plainly_valid(value: object, reference: str) -> bool:
         return False
 
 
+def _references() -> Iterator[tuple[int, str]]:
+    """The identity of each object in the schemas, with a reference to it."""
+    stack: list[tuple[str, object]] = [(f"{name}#", schema(name)) for name in (DELTA, STATE)]
+    while stack:
+        reference, part = stack.pop()
+        if isinstance(part, dict):
+            yield id(part), reference
+            stack += ((f"{reference}/{key}", inner) for key, inner in part.items())
+        elif isinstance(part, list):
+            stack += ((f"{reference}/{index}", inner) for index, inner in enumerate(part))
+
+
 @cache
 def _thorough(reference: str) -> Any:
+    """jsonschema, taught not to walk through what is plainly valid."""
     from jsonschema import Draft202012Validator, validators
     from referencing import Registry
     from referencing.jsonschema import DRAFT202012
 
-    def follow(validator: Any, target: str, value: object, holder: Json) -> Iterator["ValidationError"]:
-        """Do not walk through a state or an entry that is plainly valid."""
-        if not is_plainly_valid(value, STATE + target if target.startswith("#") else target):
-            yield from Draft202012Validator.VALIDATORS["$ref"](validator, target, value, holder)
+    references = dict(_references())
+
+    def failing_properties(validator: Any, rules: Json, value: object, _: Json) -> Iterator["ValidationError"]:
+        for key, member in value.items() if isinstance(value, dict) else ():
+            if key in rules and not is_plainly_valid(member, references[id(rules[key])]):
+                yield from validator.descend(member, rules[key], path=key)
+
+    def failing_items(validator: Any, rule: Json, value: object, _: Json) -> Iterator["ValidationError"]:
+        for index, item in enumerate(value if isinstance(value, list) else ()):
+            if not is_plainly_valid(item, references[id(rule)]):
+                yield from validator.descend(item, rule, path=index)
 
     # Without "$schema", jsonschema keeps to the extended class when it follows a reference.
     bare = {name: {key: part for key, part in schema(name).items() if key != "$schema"} for name in (DELTA, STATE)}
     registry: Any = Registry().with_resources((name, DRAFT202012.create_resource(bare[name])) for name in bare).crawl()
-    extended = validators.extend(Draft202012Validator, {"$ref": follow})  # type: ignore[no-untyped-call]
+    extended = validators.extend(Draft202012Validator, {"properties": failing_properties, "items": failing_items})  # type: ignore[no-untyped-call]
     return extended(bare.get(reference, {"$ref": reference}), registry=registry)
+
+
+def _is_valid(value: object, reference: str) -> bool:
+    return is_plainly_valid(value, reference) or bool(_thorough(reference).is_valid(value))
 
 
 def schema_faults(value: Json, name: str) -> Iterator[Fault]:
@@ -76,7 +100,7 @@ def schema_faults(value: Json, name: str) -> Iterator[Fault]:
     seen = set()
     for error in _thorough(name).iter_errors(value):
         path = tuple(error.absolute_path)
-        if path and path[0] in guide_fields and _thorough(_GUIDE_FORM + path[0]).is_valid(value[path[0]]):
+        if path and path[0] in guide_fields and _is_valid(value[path[0]], _GUIDE_FORM + path[0]):
             in_guide_form[path[0]] = None
             continue
         for fault in _describe(error, path):

@@ -1,4 +1,4 @@
-"""One pass over a block's tokens, to learn where things stand and what is not JSON."""
+"""One pass over a block's tokens, to learn what is not JSON in it, and what can still be read."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,6 @@ def has_too_many_digits(number: str) -> bool:
 
 class Survey:
     def __init__(self, text: str, has_start: bool = True) -> None:
-        self.places: dict[Path, int] = {}  # the offset of each key and list item
         self.duplicates: dict[Path, int] = {}
         self.seqs: dict[Path, set[int | None]] = {}  # None for one that is not certainly a whole number
         self.stand_ins: list[tuple[Path, int, str]] = []  # dots, comments and remarks outside strings
@@ -40,12 +39,6 @@ class Survey:
             if self.too_large:
                 break
 
-    def place(self, path: Path) -> int | None:
-        """Where a path stands, or else the nearest thing that should hold it."""
-        while path and path not in self.places:
-            path = path[:-1]
-        return self.places.get(path)
-
     def _walk(self, text: str, has_start: bool) -> Iterator[tuple[Path, re.Match[str]]]:
         """Yields each token that is neither punctuation nor a key, with its path."""
         outer: list[tuple[Path, int | None]] = []
@@ -53,6 +46,7 @@ class Survey:
         index: int | None = None  # the position in it, if it is a list
         path: Path = ()  # the value that is being read
         is_open, comma = not has_start, None
+        keys: dict[Path, int] = {}
         for token in token_pattern().finditer(text):
             piece, kind, start = token[0], token.lastgroup, token.start()
             if piece in "}]":
@@ -64,7 +58,7 @@ class Survey:
                 path, index = here, None if index is None else index + 1
             elif index is None and kind in _KEYS and _BEFORE_A_COLON(text, token.end()):
                 path = (*here, unquote(token))
-                if self.places.setdefault(path, start) != start and (has_start or outer):
+                if keys.setdefault(path, start) != start and (has_start or outer):
                     self.duplicates.setdefault(path, start)
                 if kind == "word":
                     self.faults.setdefault("a key without quotes", start)
@@ -73,7 +67,6 @@ class Survey:
             elif piece != ":":
                 if index is not None:
                     path = (*here, index)
-                    self.places.setdefault(path, start)
                 if piece not in "{[":
                     yield path, token
                 elif is_open:

@@ -6,15 +6,18 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from hashlib import sha256
 from itertools import accumulate
+from typing import Any
 
 from cbg_paste.extract.find import Found
 from cbg_paste.findings import CODES
 from cbg_paste.judge.content import content_faults, whole_number
 from cbg_paste.judge.faults import Fault
 from cbg_paste.judge.notes import notes
+from cbg_paste.judge.places import Places
 from cbg_paste.judge.schema import DELTA, STATE, is_plainly_valid, schema_faults
 from cbg_paste.judge.survey import Survey
 from cbg_paste.judge.syntax import Reading, read
+from cbg_paste.limits import BLOCK_DEPTH
 from cbg_paste.model import Block, Finding, Json, Kind, Origin
 from cbg_paste.protocol import REJECTING_LABELS
 from cbg_paste.wording import json_path
@@ -47,14 +50,22 @@ def judge(found: Found, origin: Origin, is_whole_source: bool) -> Block:
 
 def _with_content_checked(reading: Reading, value: Json, is_delta: bool) -> Reading:
     text, name = reading.text, DELTA if is_delta else STATE
-    survey, faults = None, []
-    if not is_plainly_valid(value, name):
-        survey = Survey(text)
-        if survey.too_large:  # the schemas allow no deep nesting, so only an invalid block can have it
+    faults = []
+    if not is_plainly_valid(value, name):  # the schemas allow no deep nesting, so only such a block can have it
+        if _is_too_deep(value) and (survey := Survey(text)).too_large:
             return Reading(None, [survey.too_large], text, survey)
         faults = list(schema_faults(value, name))
     faults = [*content_faults(value, is_delta, faults), *reading.faults, *notes(value, text, is_delta)]
-    return Reading(value, faults, text, survey)
+    return Reading(value, faults, text)
+
+
+def _is_too_deep(value: Json) -> bool:
+    level: list[Any] = [value]
+    for _ in range(BLOCK_DEPTH):
+        inner = (one for outer in level for one in (outer.values() if isinstance(outer, dict) else outer))
+        if not (level := [one for one in inner if isinstance(one, (dict, list))]):
+            return False
+    return True
 
 
 def _frame_faults(found: Found, reading: Reading, is_whole_source: bool) -> Iterator[Fault]:
@@ -96,12 +107,11 @@ def _id(value: Json | None, text: str) -> str:
 
 def _placed(faults: list[Fault], reading: Reading, origin: Origin) -> tuple[Finding, ...]:
     """Findings with their lines: errors first, each in reading order."""
-    needs_survey = any(fault.path and fault.offset is None for fault in faults)
-    survey = reading.survey or (Survey(reading.text) if needs_survey else None)
+    places = Places(reading.text)
     line_starts = [0, *accumulate(len(line) + 1 for line in reading.text.split("\n"))]
     placed = []
     for code, message, path, offset in faults:
-        offset = offset if offset is not None else (survey and survey.place(path)) or 0
+        offset = offset if offset is not None else places.of(path)
         row = bisect_right(line_starts, offset) - 1
         column = offset - line_starts[row] + (1 if row else origin.column)
         severity, hint = CODES[code]

@@ -1,35 +1,35 @@
 """The layout of a conversation in a ChatGPT export."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from cbg_paste.model import Conversation, Json
-from cbg_paste.sources.turns import Chat, Text, Turn, as_list, as_object, as_text, as_time, texts_at
+from cbg_paste.sources.lazy_json import Raw, links, load
+from cbg_paste.sources.turns import Chat, Text, Turn, address, as_list, as_object, as_text, as_time, texts_at
 
 _CONTENT_KEYS = ("text", "result", "content", "user_profile", "user_instructions")
 
 
-def chat(record: Json) -> Chat:
-    nodes = {key: as_object(node) for key, node in record["mapping"].items()}
-    parents = {
-        child: key for key, node in nodes.items() for child in as_list(node.get("children")) if isinstance(child, str)
-    }
-    turns = {key: _turn(node, as_text(node.get("parent")) or parents.get(key)) for key, node in nodes.items()}
+def chat(record: Json, nodes: dict[str, Raw]) -> Chat:
+    ties = {key: links(node) for key, node in nodes.items()}
+    parents = {key: as_text(tie.parent) for key, tie in ties.items()}
+    if list(parents.values()).count(None) > 1:  # more than the root lacks a parent: `children` may know it
+        named = {as_text(child): key for key, tie in ties.items() for child in as_list(tie.children)}
+        parents = {key: parent or named.get(key) for key, parent in parents.items()}
     chat_id = as_text(record.get("conversation_id")) or as_text(record.get("id"))
     owners = (as_text(record.get(key)) or "" for key in ("conversation_template_id", "gizmo_id"))
     conversation = Conversation(
         id=chat_id,
-        title=as_text(record.get("title")),
+        title=as_text(record.pop("title", None)),
         project=next((owner for owner in owners if owner.startswith("g-p-")), None),
-        url=f"https://chatgpt.com/c/{chat_id}" if chat_id and re.fullmatch(r"[\w-]+", chat_id, re.ASCII) else None,
+        url=address("https://chatgpt.com/c/", chat_id),
         updated=as_time(record.get("update_time")) or as_time(record.get("create_time")),
     )
-    rest = {key: value for key, value in record.items() if key not in ("mapping", "title")}
-    return Chat(conversation, turns, as_text(record.get("current_node")), rest)
+    return Chat(conversation, nodes, parents, as_text(record.get("current_node")), _turn, record, first_number=0)
 
 
-def _turn(node: Json, parent: str | None) -> Turn:
+def _turn(raw: Raw) -> Turn:
+    node = as_object(load(raw))
     message = as_object(node.get("message"))
     role = as_text(as_object(message.get("author")).get("role"))
     recipient = as_text(message.get("recipient")) or "all"
@@ -38,7 +38,7 @@ def _turn(node: Json, parent: str | None) -> Turn:
         role = "tool"
     texts = list(_texts(message, role, is_canvas))
     attachments = texts_at(as_object(message.get("metadata")).get("attachments"), "id")
-    return Turn(parent, as_time(message.get("create_time")), role, texts, attachments, node)
+    return Turn(as_time(message.get("create_time")), role, texts, attachments, node)
 
 
 def _texts(message: Json, role: str | None, is_canvas: bool) -> Iterator[Text]:

@@ -1,36 +1,40 @@
 """The layout of a conversation in a claude.ai export."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from cbg_paste.model import Conversation, Json
-from cbg_paste.sources.turns import Chat, Text, Turn, as_list, as_object, as_text, as_time, texts_at
+from cbg_paste.sources.lazy_json import Raw, links, load
+from cbg_paste.sources.turns import Chat, Text, Turn, address, as_list, as_object, as_text, as_time, texts_at
 
 
-def chat(record: Json) -> Chat:
-    messages = [as_object(message) for message in record["chat_messages"]]
-    keys = {as_text(message.get("uuid")): str(number) for number, message in enumerate(messages)}
-    keys.pop(None, None)
-    is_tree = any(as_text(message.get("parent_message_uuid")) in keys for message in messages)
-    turns = {}
-    for number, message in enumerate(messages):
-        parent = keys.get(as_text(message.get("parent_message_uuid"))) if is_tree else str(number - 1)
-        role = "user" if message.get("sender") == "human" else as_text(message.get("sender"))
-        texts = list(_texts(message, role))
-        turns[str(number)] = Turn(parent, as_time(message.get("created_at")), role, texts, [], message)
+def chat(record: Json, messages: list[Raw]) -> Chat:
+    turns = {str(number): message for number, message in enumerate(messages)}
+    ties = {key: links(message) for key, message in turns.items()}
+    keys: dict[str | None, str] = {tie.uuid: key for key, tie in ties.items() if as_text(tie.uuid)}
+    parents = {key: keys.get(as_text(tie.parent_message_uuid)) for key, tie in ties.items()}
+    if not any(parents.values()):  # a plain list
+        parents = {key: str(int(key) - 1) for key in turns}
     chat_id = as_text(record.get("uuid"))
     conversation = Conversation(
         id=chat_id,
-        title=as_text(record.get("name")),
-        url=f"https://claude.ai/chat/{chat_id}" if chat_id and re.fullmatch(r"[\w-]+", chat_id, re.ASCII) else None,
+        title=as_text(record.pop("name", None)),
+        url=address("https://claude.ai/chat/", chat_id),
         updated=as_time(record.get("updated_at")) or as_time(record.get("created_at")),
     )
-    rest = {key: value for key, value in record.items() if key not in ("chat_messages", "name")}
-    return Chat(conversation, turns, keys.get(as_text(record.get("current_leaf_message_uuid"))), rest)
+    last = keys.get(as_text(record.get("current_leaf_message_uuid")))
+    return Chat(conversation, turns, parents, last, _turn, record, first_number=1)
+
+
+def _turn(raw: Raw) -> Turn:
+    message = as_object(load(raw))
+    role = "user" if message.get("sender") == "human" else as_text(message.get("sender"))
+    texts = list(_texts(message, role))
+    return Turn(as_time(message.get("created_at")), role, texts, [], message)
 
 
 def _texts(message: Json, role: str | None) -> Iterator[Text]:
+    """Takes the plain texts out of the message, which leaves the rest for the general search."""
     for attachment in texts_at(message.get("attachments"), "extracted_content"):
         yield Text(attachment, role)
     for part in map(as_object, as_list(message.get("content"))):
@@ -40,7 +44,7 @@ def _texts(message: Json, role: str | None) -> Iterator[Text]:
             yield Text(artifact, role)
         elif part.get("type") in ("tool_use", "tool_result"):
             yield Text(json.dumps(part), "tool", is_json=True)
-        elif text := as_text(part.get("text")):
+        elif text := as_text(part.get("text")) and part.pop("text"):
             yield Text(text, role)
-    if text := as_text(message.get("text")):
+    if text := as_text(message.get("text")) and message.pop("text"):
         yield Text(text, role, spare=True)

@@ -31,6 +31,8 @@ class _VisibleText:
     def end(self, tag: str) -> None:
         if tag in _OWN_LINE:
             self._break_line(None)
+            if tag == "p":
+                self.parts.append("\n")
         elif tag in _HIDDEN:
             self.hidden -= 1
 

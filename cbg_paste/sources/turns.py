@@ -1,10 +1,12 @@
 """A conversation in no particular layout: turns that form a tree, of which one branch is live."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 from cbg_paste.model import Aside, Conversation, Json
+from cbg_paste.sources.lazy_json import Raw
 from cbg_paste.times import instant
 
 _YEAR_3000 = 32503680000
@@ -19,43 +21,54 @@ class Text(NamedTuple):
 
 
 class Turn(NamedTuple):
-    parent: str | None
     time: float | None
     role: str | None
     texts: list[Text]
     attachments: list[str]  # file ids
-    raw: object
+    rest: Json  # what the layout's reader did not take
 
 
 class Chat(NamedTuple):
     conversation: Conversation
-    turns: dict[str, Turn]
+    turns: dict[str, Raw]
+    parents: dict[str, str | None]
     last: str | None  # the end of the live branch, if the export names it
+    read_turn: Callable[[Raw], Turn]
     rest: Json  # everything but the turns and the title
+    first_number: int  # 0 if the root is no message
 
 
-def in_reading_order(chat: Chat) -> Iterator[tuple[Turn, Aside | None, bool]]:
-    """The live branch, then the abandoned ones. The flag is true for a turn that is linked to neither."""
-    turns = chat.turns
+class Position(NamedTuple):
+    key: str
+    number: int  # along its branch
+    aside: Aside | None = None
+    is_linked: bool = True  # to the tree that holds the live branch
+
+
+def in_reading_order(chat: Chat, wanted: Collection[str]) -> Iterator[Position]:
+    """The wanted turns: those of the live branch, then the abandoned ones."""
+    parents = chat.parents
     children: defaultdict[str | None, list[str]] = defaultdict(list)
-    for key, turn in turns.items():
-        children[turn.parent].append(key)
+    for key, parent in parents.items():
+        children[parent].append(key)
     end = chat.last
-    if end not in turns:
-        leaves = [key for key in reversed(turns) if key not in children]
-        end = max(leaves, key=lambda key: turns[key].time or 0, default=None)
-    live: dict[str, None] = {}
-    while end is not None and end in turns and end not in live:
-        live[end], end = None, turns[end].parent
-    abandoned = []
-    stack = [child for key in live for child in reversed(children[key]) if child not in live]
+    if end not in parents:
+        leaves = [key for key in reversed(parents) if key not in children]
+        end = max(leaves, key=lambda key: chat.read_turn(chat.turns[key]).time or 0, default=None)
+    backwards: dict[str, None] = {}
+    while end is not None and end in parents and end not in backwards:
+        backwards[end], end = None, parents[end]
+    live = {key: number for number, key in enumerate(reversed(backwards), chat.first_number)}
+    abandoned: dict[str, int] = {}
+    stack = [(child, live[key] + 1) for key in backwards for child in reversed(children[key]) if child not in live]
     while stack:
-        abandoned.append(stack.pop())
-        stack += reversed(children[abandoned[-1]])
-    linked = {*live, *abandoned}
-    yield from ((turn, None, True) for key, turn in turns.items() if key not in linked)
-    yield from ((turns[key], None, False) for key in reversed(live))
-    yield from ((turns[key], "abandoned", False) for key in abandoned)
+        key, number = stack.pop()
+        abandoned[key] = number
+        stack += ((child, number + 1) for child in reversed(children[key]))
+    unlinked = (key for key in wanted if key not in live and key not in abandoned)
+    yield from (Position(key, 1, is_linked=False) for key in unlinked)
+    yield from (Position(key, number) for key, number in live.items() if key in wanted)
+    yield from (Position(key, number, "abandoned") for key, number in abandoned.items() if key in wanted)
 
 
 # Any field of an export may be absent, null or of another type than last year.
@@ -78,6 +91,10 @@ def as_time(value: object) -> float | None:
     if not isinstance(seconds, int | float) or not 0 < seconds < _YEAR_3000 * 1000:
         return None
     return seconds if seconds < _YEAR_3000 else seconds / 1000  # some are in milliseconds
+
+
+def address(site: str, chat_id: str | None) -> str | None:
+    return site + chat_id if chat_id and re.fullmatch(r"[\w-]+", chat_id, re.ASCII) else None
 
 
 def texts_at(items: object, key: str) -> list[str]:
