@@ -16,10 +16,6 @@ from cbg_paste.sources.reader import Progress, Reader
 
 CLIPBOARD = "clipboard"
 
-_EMPTY = (
-    "it has no text: it is empty or holds an image, or the display cannot be reached; copy the chat, or name a file"
-)
-
 
 def check(
     *sources: str | os.PathLike[str] | IO[bytes],
@@ -58,7 +54,7 @@ def _items(sources: Iterable[str | os.PathLike[str] | IO[bytes]], clipboard: boo
 
 
 def _clipboard() -> Iterator[Item]:
-    from cbg_paste.clipboard import Clipboard
+    from cbg_paste.clipboard import NO_TEXT, Clipboard
 
     try:
         with Clipboard() as board:
@@ -70,7 +66,7 @@ def _clipboard() -> Iterator[Item]:
     if data.strip():
         yield from Reader(None, None).read_all([_stream(CLIPBOARD, io.BytesIO(data))])
     else:
-        yield Source(CLIPBOARD, error=_EMPTY)
+        yield Source(CLIPBOARD, error=f"{NO_TEXT}; copy the chat, or name a file")
 
 
 def _report(items: Iterable[Item]) -> Report:

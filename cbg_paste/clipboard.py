@@ -16,6 +16,7 @@ from cbg_paste.sources.base import Unreadable
 
 PATIENCE = 3.0  # seconds
 
+NO_TEXT = "the clipboard is empty or holds no text (an image, say), or the display cannot be reached"
 _FROZEN = "the program that owns the clipboard does not answer; it may be frozen, so copy again from another one"
 _ABSENT = "there is no clipboard here (Linux needs a desktop, and xclip or wl-clipboard); name a file instead"
 _NOT_TEXT = "the clipboard holds an image or other data, not text; copy the chat's text"

@@ -78,3 +78,11 @@ def fenced(text: str, language: str) -> str:
     """A Markdown code block that nothing in the text can close."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{text}\n{fence}"
+
+
+def nearest(word: str, options: list[str]) -> str:
+    from difflib import get_close_matches
+
+    by_lower_case = {option.lower(): option for option in options}
+    close = get_close_matches(word[:100].lower(), by_lower_case, n=1, cutoff=0.7)
+    return f" (did you mean {quote(by_lower_case[close[0]])}?)" if close else ""

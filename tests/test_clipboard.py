@@ -42,7 +42,7 @@ def test_each_failure_has_its_own_message(cli, display):
         return done.stdout
 
     assert "no clipboard" in message()
-    assert "it is empty" in message(DISPLAY=display.name)
+    assert "is empty" in message(DISPLAY=display.name)
     display.copy(PICTURE, "-t", "image/png")
     assert "holds an image or other data" in message(DISPLAY=display.name)
     display.copy("text").send_signal(signal.SIGSTOP)
@@ -99,7 +99,7 @@ def test_watch_keeps_exactly_the_blocks(cli, display, watch):
 
 def test_watch_outlasts_an_image_a_frozen_owner_and_a_folder_that_fails(display, watch):
     display.copy(PICTURE, "-t", "image/png")
-    watch.expect("an image")
+    watch.expect("other data")
     display.copy("text").send_signal(signal.SIGSTOP)
     watch.expect("does not answer")
     watch.folder.rmdir()
@@ -111,7 +111,14 @@ def test_watch_outlasts_an_image_a_frozen_owner_and_a_folder_that_fails(display,
     watch.folder.unlink()
     watch.expect("Kept as", 2)
     shown = watch.stop()
-    assert [shown.count(words) for words in ("an image", "does not answer", "NOT SAVED")] == [1, 1, 1]
+    assert [shown.count(words) for words in ("other data", "does not answer", "NOT SAVED")] == [1, 1, 1]
+
+
+def test_watch_remembers_that_a_seq_was_not_raised(cli, display, watch):
+    for number, value in enumerate([delta(2), differential(1), differential(2)], 1):
+        display.copy(reply(value))
+        watch.expect("Kept as", number)
+        assert cli("preflight", watch.folder).stdout.startswith("READY" if number < 3 else "HOLD")
 
 
 def test_watch_needs_a_clipboard(cli):

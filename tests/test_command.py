@@ -40,7 +40,15 @@ def test_an_unread_source_is_named_first_and_the_rest_is_read(cli, write, comman
 
 @pytest.mark.parametrize(
     "call",
-    ["--encoding klingon", "--encoding hex", "scan --since 01/02/2026", "watch", "--copy", "preflight --pick 0"],
+    [
+        "--encoding klingon",
+        "--encoding hex",
+        "scan --since 01/02/2026",
+        "watch",
+        "--copy",
+        "prefligth",
+        "preflight --pick 0",
+    ],
 )
 def test_wrong_calls(cli, call):
     done = cli(*call.split(), stdin="")

@@ -274,3 +274,19 @@ def test_a_file_that_may_not_be_read_is_reported(write, monkeypatch):
     finally:
         os.seteuid(user)
     assert (seqs(report), [source.error for source in report.unread]) == ([1], ["permission denied"])
+
+
+def test_what_an_export_lacks_or_hides_is_reported(write):
+    sent = message(
+        "See file.", "user", metadata={"attachments": [{"id": "file-A"}, {"id": "b", "mime_type": "image/png"}]}
+    )
+    assert "lacks 1 attached file" in scanned(conversation("T", delta(1), sent)).sources[0].note
+    assert "hidden parts" in check_text(f"<html><script>{TEXT}</script>").sources[0].note
+    shards = {"conversations-000.json": EXPORT, "conversations-002.json": "[]", "chat.html": f"<pre>{reply(delta(3))}"}
+    report = check(write("export.zip", zipped(shards)))
+    assert (seqs(report), report.unread[0].path[-8:]) == ([1, 2, 3], "001.json")
+
+
+def test_an_attachment_of_no_known_chat_is_not_offered_to_a_project(write):
+    report = check(write("export.zip", zipped({"conversations.json": EXPORT, "file-1.json": pretty(state(5))})))
+    assert (seqs(report), seqs(narrow(report, project="g-p-one"))) == ([1, 2, 5], [1, 2])

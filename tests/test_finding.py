@@ -61,6 +61,8 @@ def test_one_good_block_in_any_frame(text, framing):
     "text",
     [
         "",
+        f"{LABEL} is the label.\nThe label is {LABEL}",
+        "The fields are:\ntype: CANON_STATE_DELTA\nseq: a number\ntimestamp: a time",
         f"I print a CANON_STATE_DELTA under {LABEL} each time.",
         'It starts with {"type": "CANON_STATE_DELTA"}, or {"type": "CANON_STATE_DELTA", ...} in short.',
         'It needs "type": "CANON_STATE_DELTA" and "seq": 3, and "current_state": the record.',
@@ -105,7 +107,21 @@ def test_a_label_between_two_blocks_belongs_to_the_second():
     assert verdicts(f"{GOOD}\n{reply(delta(3), DRAFT)}") == [(2,), (3, "wrong-label")]
 
 
-@pytest.mark.parametrize("after", [LABEL, f"**{LABEL}**\n```json\n", f"{SAFE}\n\n{LABEL}", LABEL[:20], BANNER])
+@pytest.mark.parametrize(
+    "after",
+    [
+        LABEL,
+        f"**{LABEL}**\n```json\n",
+        f"{SAFE}\n\n{LABEL}",
+        LABEL[:20],
+        BANNER,
+        LABEL.replace(" ", "\xa0"),
+        f"Status: **{LABEL}**",
+        f"{LABEL} (seq 2)\njson\nCopy code",
+        f"{LABEL} Save this:\n```json",
+        f'{LABEL}\nSave this:\n```json\n{{\n  "ty',
+    ],
+)
 def test_a_frame_with_no_block_is_truncated(after):
     assert verdicts(chat(delta(1), after)) == [(1,), (None, "truncated")]
 
@@ -122,6 +138,7 @@ def test_a_frame_with_no_block_is_truncated(after):
         " You said: again ChatGPT said: ",
         '\n"Sure", he said\n1. First\n[user]\n',
         "\n{name} is a blank\n",
+        "\n... anyway\n",
     ],
 )
 def test_a_cut_block_takes_in_no_chat_and_hides_no_block(between):
@@ -192,6 +209,39 @@ def test_an_announced_object_is_a_block_whatever_it_holds(text):
 def test_other_content_in_a_frame(text, verdict):
     assert verdicts(text) == [verdict]
     assert "Done" not in check_text(text).blocks[0].text
+
+
+@pytest.mark.parametrize("label", ["", f"{LABEL}\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "yaml\nCopy code\ntype: CANON_STATE_DELTA\nseq: 2\ndecision:\n  mode: B\nchanges: none",
+        "```\nCANON_STATE_DELTA:\n  seq: 2\n  changes: none\n```",
+        GOOD.replace('"', "&quot;"),
+        GOOD.replace('"', "â€œ"),
+        GOOD.replace('"', '\\"'),
+        GOOD.replace('"', '""'),
+        "+" + GOOD.replace("\n", "\n+"),
+    ],
+    ids=range(7),
+)
+def test_a_delta_that_is_no_longer_json_is_not_passed_over(text, label):
+    blocks = check_text(chat(delta(1), label + text, "Anything else?")).blocks
+    assert [block.accepted for block in blocks][:2] == [True, False]
+    assert not any(block.accepted or "said" in block.text for block in blocks[1:])
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        (GOOD.replace("    ]\n  },", "    ],"), "truncated"),
+        (GOOD.replace('  },\n  "operator', '  }},\n  "operator'), "not-json"),
+        (GOOD.replace('  },\n  "current', '  }},\n  "current'), "not-json"),
+    ],
+    ids=range(3),
+)
+def test_a_brace_too_few_or_too_many_leaves_one_block(text, error):
+    assert [(block.text, block.errors) for block in check_text(reply(text)).blocks] == [(text, (error,))]
 
 
 def test_frames_and_braces_inside_a_value_are_only_text():

@@ -1,9 +1,12 @@
 """The commands and their options."""
 
 import argparse
+import os
 from datetime import datetime
+from typing import NoReturn
 
 from cbg_paste import __version__
+from cbg_paste.wording import inert, nearest
 
 COMMANDS = {
     "check": "Which blocks are here, and is each one good? (the default)",
@@ -22,11 +25,18 @@ _EXITS = {
 _SOURCES = "a file, folder or zip, or - for standard input (default: a pipe if there is one, else the clipboard)"
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(inert(message))  # it may repeat a file's name
+
+
 def parse(words: list[str]) -> argparse.Namespace:
     is_named = bool(words) and words[0] in COMMANDS
     command, words = (words[0], words[1:]) if is_named else ("check", words)
     parser = _parser(command, is_named)
     options, unplaced = parser.parse_known_args(words)
+    if not is_named:
+        _refuse_a_missed_command(parser, options.sources, unplaced)
     if unplaced:  # options stand between the sources, or are wrong
         options = parser.parse_intermixed_args(words)
     if command == "preflight":
@@ -38,11 +48,20 @@ def parse(words: list[str]) -> argparse.Namespace:
     return options
 
 
+def _refuse_a_missed_command(parser: argparse.ArgumentParser, sources: list[str], unplaced: list[str]) -> None:
+    if unplaced and unplaced[0] in _parser("preflight", True).format_help().split():
+        if unplaced[0].startswith("--"):
+            parser.error(f"{unplaced[0]} is an option of preflight, as in: cbg-paste preflight {unplaced[0]}")
+    for word in sources[:1]:
+        if word.isalpha() and not os.path.exists(word) and (guess := nearest(word, list(COMMANDS))):
+            parser.error(f"there is no file {word!r}, and a command must be the first word{guess}")
+
+
 def _parser(command: str, is_named: bool) -> argparse.ArgumentParser:
     overview = "Find and judge Canon Boundary Guard recovery blocks (CANON_STATE_DELTA).\n\ncommands:\n"
     overview += "".join(f"  {name:<11}{question}\n" for name, question in COMMANDS.items())
     overview += "\nEach has its own --help. The options of check follow."
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=f"cbg-paste {command}" if is_named else "cbg-paste",
         usage=f"cbg-paste {command if is_named else '[COMMAND]'} [OPTION...] "
         + ("FOLDER" if command == "watch" else "[SOURCE...]"),

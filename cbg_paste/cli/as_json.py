@@ -53,7 +53,9 @@ def origin_json(block: Block) -> Json:
         "path": origin.path,
         "line": origin.line,
         "column": origin.column,
-        "conversation": chat and {"id": chat.id, "title": chat.title, "project": chat.project},
+        "conversation": {"id": chat.id, "title": chat.title, "project": chat.project}
+        if chat and (any(chat) or origin.message)
+        else None,
         "url": chat and chat.url,
         "message": origin.message,
         "role": origin.role,

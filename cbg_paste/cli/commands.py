@@ -12,15 +12,25 @@ Suggestion = tuple[str, str]  # when to run it, and the command
 
 def suggest(options: Namespace, command: str, *extra: str) -> str:
     """`command` on the sources of this run, narrowed in the same way unless `extra` says otherwise."""
-    words = [os.path.join(".", path) if path.startswith("-") and path != "-" else path for path in options.sources]
-    if options.clipboard and words:
-        words.append("--clipboard")
+    words = source_words(options)
     since = options.since and options.since.replace(tzinfo=None).isoformat().removesuffix("T00:00:00")
-    given = {"--encoding": options.encoding, "--project": options.project, "--conversation": options.conversation}
-    for option, value in {**given, "--since": since}.items():
+    for option, value in {
+        "--project": options.project,
+        "--conversation": options.conversation,
+        "--since": since,
+    }.items():
         if value and option not in extra:
             words += with_value(option, value)
     return spell(command, *words, *extra)
+
+
+def source_words(options: Namespace) -> list[str]:
+    words = [*map(as_argument, options.sources), *(["--clipboard"] if options.clipboard and options.sources else [])]
+    return words + (with_value("--encoding", options.encoding) if options.encoding else [])
+
+
+def as_argument(path: str) -> str:
+    return os.path.join(".", path) if path.startswith("-") and path != "-" else path
 
 
 def with_value(option: str, value: str) -> list[str]:

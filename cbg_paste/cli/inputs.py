@@ -9,10 +9,7 @@ from contextlib import ExitStack
 from typing import IO
 
 from cbg_paste import Report, check, narrow
-from cbg_paste.cli.arguments import COMMANDS
 from cbg_paste.cli.progress import progress_bar
-from cbg_paste.judge.schema import nearest
-from cbg_paste.model import Source
 
 
 def gather(options: Namespace, needs_a_source: bool = True) -> Report:
@@ -25,8 +22,6 @@ def gather(options: Namespace, needs_a_source: bool = True) -> Report:
     with ExitStack() as stack:
         progress = progress_bar(stack)
         report = check(*sources, clipboard=options.clipboard, encoding=options.encoding, progress=progress)
-    if report.unread:
-        report = report._replace(sources=tuple(map(_with_the_command_meant, report.sources)))
     return narrow(report, options.project, options.conversation, options.since)
 
 
@@ -36,10 +31,3 @@ def _is_piped() -> bool:
     except OSError:
         return False
     return sys.stdin is not None and (stat.S_ISFIFO(mode) or stat.S_ISREG(mode) or stat.S_ISSOCK(mode))
-
-
-def _with_the_command_meant(source: Source) -> Source:
-    if not source.error or not source.path.isalpha() or os.path.exists(source.path):
-        return source
-    hint = " (a command must come first)" if source.path in COMMANDS else nearest(source.path, list(COMMANDS))
-    return source._replace(error=source.error + hint)

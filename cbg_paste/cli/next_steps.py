@@ -5,7 +5,7 @@ from argparse import Namespace
 from typing import NamedTuple
 
 from cbg_paste import Block, Preflight
-from cbg_paste.cli.commands import Suggestion, spell, suggest, with_value
+from cbg_paste.cli.commands import Suggestion, source_words, spell, suggest, with_value
 from cbg_paste.cli.delivery import Delivery
 from cbg_paste.recovery.situation import best, route
 
@@ -36,10 +36,6 @@ def next_steps(answer: Preflight, outcome: Outcome, options: Namespace) -> list[
     return _after_a_hold(answer, answer.candidate, options) if answer.candidate else _ways_out(answer, options)
 
 
-def _files(options: Namespace) -> list[str]:
-    return [f"./{path}" if path.startswith("-") else path for path in options.sources if path != "-"]
-
-
 def _hand_over(block: Block) -> list[str]:
     if route(block) == "paste":
         return ["--copy"]
@@ -62,9 +58,16 @@ def _after_a_hold(answer: Preflight, candidate: Block, options: Namespace) -> li
     if "several-projects" in codes:
         projects = sorted({block.origin.project for block in accepted if block.origin.project})
         return [("To see what each Project holds", suggest(options, "scan"))] + [
-            ("To go on with this Project", suggest(options, "preflight", "--project", project)) for project in projects
+            (f"To go on with Project {number}", suggest(options, "preflight", "--project", project))
+            for number, project in enumerate(projects, 1)
         ]
     steps = _ask_again(answer, options)
+    if candidate.origin.project and any(
+        b.origin.project not in (None, candidate.origin.project) for b in answer.maybe_newer
+    ):
+        steps.append(
+            ("To leave other Projects out", suggest(options, "preflight", "--project", candidate.origin.project))
+        )
     if codes & {"conflict", "entries-lost", "out-of-order"}:
         steps.append(("To compare the snapshots", suggest(options, "history")))
     if "conflict" in codes:
@@ -81,13 +84,18 @@ def _after_a_hold(answer: Preflight, candidate: Block, options: Namespace) -> li
 
 def _ways_out(answer: Preflight, options: Namespace) -> list[Suggestion]:
     report = answer.report
+    if report.unread:
+        return [("Once it can be read", suggest(options, "preflight"))]
+    everything = [("To see what narrowing left out", spell("scan", *source_words(options)))]
+    if report.left_out and not report.blocks:
+        return everything
     steps = _ask_again(answer, options)
     if aside := [block for block in report.blocks if block.accepted]:
         steps.append((f"If you did approve seq {best(aside).seq}", _pick(options, best(aside))))
     if report.left_out:
-        steps.append(("To see what narrowing left out", spell("scan", *_files(options))))
+        steps += everything
     steps.append(("With an export (put in its name)", spell("scan", "export.zip")))
-    if not (report.blocks or report.left_out or report.unread):
+    if not (report.blocks or report.left_out):
         steps.append(("If there never was a record", spell("preflight", "--fresh-install", "--copy")))
     scope = "Rebuild the record from the evidence at hand"
     return [

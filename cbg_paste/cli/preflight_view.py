@@ -9,6 +9,7 @@ from cbg_paste.cli.commands import show_next
 from cbg_paste.cli.next_steps import Outcome, next_steps
 from cbg_paste.cli.terminal import Styled, Terminal
 from cbg_paste.recovery.handover import block_to_ask_for, l1a_material
+from cbg_paste.recovery.narrowing import left_out_a_higher_seq
 from cbg_paste.wording import listing, name, place
 
 _MOST_BLOCKS = 15
@@ -40,11 +41,12 @@ def show_preflight(out: Terminal, answer: Preflight, outcome: Outcome, options: 
         out.line(Styled("FRESH INSTALL", "green"), "  The next chat starts a new record.")
     else:
         _show_headline(out, answer, outcome)
+        views.show_unread(out, answer.report)
         _show_blocks(out, answer)
         if answer.block:
             _show_what_is_restored(out, answer.block)
         _show_findings(out, answer)
-        if answer.verdict == "recovery-mode" and not is_made:
+        if answer.verdict == "recovery-mode" and not is_made and (answer.report.blocks or not answer.report.left_out):
             _show_recovery_mode(out)
         elif answer.maybe_newer and answer.verdict == "hold" and not is_made:
             views.show_recovery_sources(out)
@@ -58,6 +60,8 @@ def _show_headline(out: Terminal, answer: Preflight, outcome: Outcome) -> None:
     if candidate is None:
         word = Styled("RECOVERY MODE", "red")
         sentence = "Nothing here can restore the record." if report.blocks else "No block was found."
+        if report.left_out and not report.blocks:
+            sentence = "There are blocks, but none in the part that you narrowed to."
         sentence = "A source could not be read, and nothing else can restore the record." if report.unread else sentence
     elif answer.verdict == "hold":
         word, sentence = Styled("HOLD", "yellow"), _HOLDS[answer.findings[0].code].format(seq=candidate.seq)
@@ -66,7 +70,7 @@ def _show_headline(out: Terminal, answer: Preflight, outcome: Outcome) -> None:
         word, sentence = Styled("READY", "green"), f"Start the next chat {how} seq {candidate.seq}"
         is_overruled = any(found.code in (*_HOLDS, "newer-accepted") for found in answer.findings)
         sentence += ", which you picked despite the notes below." if is_overruled else "."
-        if any((block.highest_seq or 0) > (candidate.seq or 0) for block in report.left_out):
+        if left_out_a_higher_seq(report.left_out, candidate):
             sentence += " Narrowing left out a higher seq."
     if outcome.refusals or any(delivery.error for delivery in outcome.deliveries):
         is_partial = any(not delivery.error for delivery in outcome.deliveries)
@@ -84,6 +88,8 @@ def _show_blocks(out: Terminal, answer: Preflight) -> None:
     views.show_blocks(out, blocks)
     if hidden := len(answer.report.blocks) - len(blocks):
         out.line(f"  and {hidden:,} more, which check lists")
+    if answer.block and not answer.maybe_newer and any(b.origin.live and not b.accepted for b in blocks):
+        out.line("  Nothing that was rejected is newer: it is older, a damaged copy, a placeholder or tool text.")
 
 
 def _show_what_is_restored(out: Terminal, block: Block) -> None:
@@ -104,7 +110,8 @@ def _show_what_is_restored(out: Terminal, block: Block) -> None:
 
 
 def _show_findings(out: Terminal, answer: Preflight) -> None:
-    for _, group in groupby(answer.findings, key=lambda found: found.code):
+    shown = (found for found in answer.findings if answer.candidate or found.code != "unread-source")
+    for _, group in groupby(shown, key=lambda found: found.code):
         findings = list(group)
         out.gap()
         for found in findings[-_MOST_OF_A_KIND:]:

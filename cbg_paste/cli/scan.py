@@ -9,10 +9,10 @@ from cbg_paste.cli import saving, views
 from cbg_paste.cli.as_json import write_json
 from cbg_paste.cli.commands import Suggestion, show_next, suggest
 from cbg_paste.cli.inputs import gather
-from cbg_paste.cli.terminal import Styled, Terminal, day
+from cbg_paste.cli.terminal import Styled, Terminal, day, width
 from cbg_paste.model import Json
 from cbg_paste.recovery.groups import Group, by_project, last_active
-from cbg_paste.recovery.narrowing import NO_PROJECT
+from cbg_paste.recovery.narrowing import NO_PROJECT, left_out_a_higher_seq
 from cbg_paste.wording import count, inert, listing, shorten
 
 _VERDICTS = {"ready": "green", "hold": "yellow", "recovery-mode": "red"}
@@ -29,10 +29,13 @@ def run(options: Namespace) -> int:
         write_json(sys.stdout, report, groups=[_as_json(group) for group in groups], **saved)
     elif groups:
         accepted = sum(block.accepted for block in report.blocks)
-        chats = count(sum(len(group.chats) for group in groups), "chat")
+        chats = count(
+            sum(len(group.chats) for group in groups),
+            "chat" if all(b.origin.message for b in report.blocks) else "place",
+        )
         sentence = f"{count(len(report.blocks), 'block')} in {chats}; {accepted:,} accepted."
         views.show_headline(out, report, Styled("FOUND", "green" if accepted else "red"), sentence)
-        _show_groups(out, groups)
+        _show_groups(out, groups, report.left_out)
         views.show_reading(out, report, always=True)
         saving.show_saved(out, saved)
         show_next(out, options, [_next_step(options, group, len(groups) > 1) for group in groups])
@@ -52,7 +55,7 @@ def _next_step(options: Namespace, group: Group, is_one_of_several: bool) -> Sug
     return _title(group), suggest(options, "preflight", "--project", group.project or NO_PROJECT)
 
 
-def _show_groups(out: Terminal, groups: list[Group]) -> None:
+def _show_groups(out: Terminal, groups: list[Group], left_out: tuple[Block, ...]) -> None:
     tables = [[_row(chat) for chat in group.chats] for group in groups]
     for group, rows in zip(groups, tables, strict=True):
         answer = group.answer
@@ -60,7 +63,11 @@ def _show_groups(out: Terminal, groups: list[Group]) -> None:
         verdict = Styled(answer.verdict.upper().replace("-", " "), _VERDICTS[answer.verdict])
         out.gap()
         out.line(
-            Styled(_title(group), "bold"), "  ", verdict, "  ", f"seq {answer.block.seq}" if answer.block else holds
+            Styled(_title(group), "bold"),
+            "  ",
+            verdict,
+            "  ",
+            _offer(answer.block, left_out) if answer.block else holds,
         )
         if out.is_screen and sum(map(len, tables)) <= _MOST_RICH_ROWS:
             _draw(out, rows)
@@ -70,6 +77,12 @@ def _show_groups(out: Terminal, groups: list[Group]) -> None:
     if legend := [meaning for sign, meaning in _LEGEND.items() if sign in used]:
         out.gap()
         out.line(Styled("   ".join(legend), "dim"))
+
+
+def _offer(block: Block, left_out: tuple[Block, ...]) -> str:
+    outside = "" if block.origin.message else f", from {block.origin.path}"
+    warning = ", but narrowing left out a higher seq" if left_out_a_higher_seq(left_out, block) else ""
+    return f"seq {block.seq}{outside}{warning}"
 
 
 def _row(chat: list[Block]) -> tuple[str, str, str, str]:
@@ -104,6 +117,9 @@ def _draw(out: Terminal, rows: list[tuple[str, str, str, str]]) -> None:
     table = Table(*_HEADINGS, box=box.SIMPLE_HEAD, show_edge=False)
     for column in table.columns:
         column.overflow = "fold"
+    table.columns[0].width = max(
+        width(cell) for row in rows for cell in (row[0], row[3], "Chat")
+    )  # a link must stay whole
     for title, date, seqs, link in rows:  # Text, so that no title is taken for markup
         run = Text(seqs)
         run.highlight_regex(r"\S+!\)?", "bold red")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from cbg_paste import Block, Finding, Report
+from cbg_paste.api import CLIPBOARD
 from cbg_paste.cli.as_json import highest_seq
 from cbg_paste.cli.terminal import Part, Styled, Terminal, width
 from cbg_paste.wording import count, listing, place, seq_of, shorten
@@ -75,12 +76,17 @@ def show_recovery_sources(out: Terminal) -> None:
 
 
 def show_reading(out: Terminal, report: Report, always: bool = False) -> None:
-    """What was read, and above all what was not."""
+    """What was read, and what was passed over."""
     out.gap()
-    read = [source for source in report.sources if not (source.error or source.skipped or source.format == "zip")]
+    read = [
+        source
+        for source in report.sources
+        if not (source.error or source.skipped or source.format == "zip") or source.conversations
+    ]
     conversations = sum(source.conversations for source in report.sources)
+    has_clipboard = any(source.path == CLIPBOARD for source in read)
     if always or conversations or len(read) > 1:
-        what = read[0].path if len(read) == 1 else count(len(read), "file")
+        what = read[0].path if len(read) == 1 else count(len(read), "source" if has_clipboard else "file")
         out.line(f"Read {what}", f" ({count(conversations, 'conversation')})." if conversations else ".")
     for reason, number in Counter(source.skipped for source in report.sources if source.skipped).items():
         names = [source.path for source in report.sources if source.skipped == reason]
@@ -91,6 +97,10 @@ def show_reading(out: Terminal, report: Report, always: bool = False) -> None:
         top = highest_seq(report.left_out)
         highest = "none has a readable seq" if top is None else f"the highest seq among them is {top}"
         out.line(Styled(f"Narrowing left out {count(len(report.left_out), 'block')}; {highest}.", "yellow"))
+
+
+def show_unread(out: Terminal, report: Report) -> None:
+    out.gap()
     for source in report.unread:
         out.line(Styled(f"Could not read {source.path}: ", "red"), f"{source.error}.")
 
@@ -103,6 +113,7 @@ def show_headline(out: Terminal, report: Report, word: Styled, sentence: str) ->
     what = report.unread[0].path if len(report.unread) == 1 else count(len(report.unread), "source")
     rest = f" In what was read: {sentence}" if report.blocks else ""
     out.line(Styled("INCOMPLETE", "red"), f"  Could not read {what}.{rest}")
+    show_unread(out, report)
 
 
 def show_nothing_found(out: Terminal, report: Report) -> None:

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from cbg_paste import Block, check_text
 from cbg_paste.api import CLIPBOARD
 from cbg_paste.cli import views
-from cbg_paste.cli.commands import spell
+from cbg_paste.cli.commands import as_argument, spell
 from cbg_paste.cli.terminal import Styled, Terminal, complain
-from cbg_paste.clipboard import Clipboard, NoClipboard
+from cbg_paste.clipboard import NO_TEXT, Clipboard, NoClipboard
 from cbg_paste.sources.base import Unreadable
 from cbg_paste.sources.files import describe
 from cbg_paste.store.keep import keep, make_folder
@@ -46,6 +46,7 @@ class Watcher:
         self.out, self.folder = out, folder
         self.seen = b""
         self.shown: set[str] = set()  # the file names of the blocks whose verdict was printed
+        self.accepted: dict[int | None, str] = {}  # the id of a good block for each seq
         self.unsaved: list[Sequence[Block]] = []
         self.troubles: dict[str, str] = {}  # what was last said about reading, and about saving
 
@@ -59,7 +60,7 @@ class Watcher:
             if not has_begun:
                 self.out.line(f"Watching the clipboard. Blocks that you copy are kept in {self.folder}. Ctrl-C stops.")
                 has_begun = True
-            self._say_once("reading", trouble and f"Cannot read the clipboard: {trouble}. Still watching.")
+            self._say_once("reading", trouble and f"Nothing to keep: {trouble}. Still watching.")
             if data != self.seen and not trouble:
                 self.seen = data
                 self._judge(data)
@@ -73,11 +74,12 @@ class Watcher:
         self.out.gap()
         if self.unsaved:
             self.out.line(Styled("Some blocks were never saved. Copy them again once there is room.", "red"))
-        folder = os.path.join(".", self.folder) if self.folder.startswith("-") else self.folder
-        self.out.line("What to start the next chat with:  ", Styled(spell("preflight", folder), "cyan"))
+        self.out.line(
+            "What to start the next chat with:  ", Styled(spell("preflight", as_argument(self.folder)), "cyan")
+        )
 
     def _judge(self, data: bytes) -> None:
-        blocks = [block for block in check_text(data, CLIPBOARD).blocks if block.origin.live]
+        blocks = self._in_copy_order([block for block in check_text(data, CLIPBOARD).blocks if block.origin.live])
         known = 0
         for name, block in {file_name(block): block for block in blocks}.items():
             if name in self.shown or os.path.exists(os.path.join(self.folder, name)):
@@ -96,6 +98,19 @@ class Watcher:
             self.out.line(Styled(time.strftime("%H:%M:%S"), "dim"), f"  {count(known, 'block')} seen before{rejected}")
         if blocks and blocks not in self.unsaved:
             self.unsaved.append(blocks)
+
+    def _in_copy_order(self, blocks: list[Block]) -> list[Block]:
+        """A rejected delta that is copied after a good one with its seq is a later one whose seq was not raised.
+
+        An older seq shows nothing, as people scroll back.
+        """
+        accepted = {block.seq: block.id for block in blocks if block.accepted}
+        earlier = {seq: good for seq, good in self.accepted.items() if seq not in accepted}
+        self.accepted |= accepted
+        return [
+            block._replace(origin=block.origin._replace(after=earlier[block.seq])) if block.seq in earlier else block
+            for block in blocks
+        ]
 
     def _save(self) -> None:
         """What cannot be saved now is tried again after each look."""
@@ -121,11 +136,12 @@ class Watcher:
 
 def _look(board: Clipboard) -> tuple[bytes, str | None]:
     try:
-        return board.paste(), None
+        data = board.paste()
     except NoClipboard:
         raise
     except Unreadable as error:
         return b"", str(error).partition(";")[0]
+    return data, None if data else NO_TEXT
 
 
 def _rejected(blocks: Sequence[Block]) -> int:

@@ -1,10 +1,12 @@
 """Puts frames and objects together into blocks. Some blocks are a frame with no JSON in it."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from cbg_paste.extract import labels
+from cbg_paste.extract.mangled import mangled_deltas
 from cbg_paste.extract.markers import REACH, pauses
 from cbg_paste.extract.objects import SPEAKERS, Extent, blocks_in
 from cbg_paste.extract.parser import Mark, parse
@@ -40,7 +42,7 @@ class _Layout:
 
     def blocks(self) -> list[Framed]:
         for index, piece in enumerate(self.pieces):
-            if piece.node:
+            if piece.node and not self._continue_block(index):
                 fenced = bool(self._marks(index, "FENCE"))
                 if found := blocks_in(self.text, piece.node, self._is_announced(index), fenced):
                     self._add(index, _Body("object", found, index + 1))
@@ -50,6 +52,7 @@ class _Layout:
             if after := self._end_of_fenced_content(index) or self._end_of_bannered_content(index):
                 extent = Extent(piece.start, self.pieces[after - 1].end, "delta")
                 self._add(index, _Body("other content", [extent], after))
+        self._add_mangled()
         blocks = [block for index in self.bodies for block in self._framed(index)]
         return sorted([*blocks, *self._empty_frames()], key=lambda block: block.extent.start)
 
@@ -57,14 +60,53 @@ class _Layout:
         return [mark for mark in self.pieces[index].frame if mark.kind in kinds]
 
     def _is_alone(self, index: int, mark: Mark) -> bool:
-        return not any(labels.words_beside(self.text, self.pieces, index, mark))
+        return not any(labels.words_beside(self.text, self.pieces, index, mark)) or labels.is_a_heading(self.text, mark)
 
     def _delta_labels(self, index: int) -> list[Mark]:
         stack = labels.stack(self.text, self.pieces, index)
         return [label for label in stack if labels.meaning(label) == DELTA_LABEL]
 
     def _is_announced(self, index: int) -> bool:
-        return bool(self._marks(index, "BANNER", "HEADING") or self._delta_labels(index))
+        if self._marks(index, "BANNER", "HEADING") or self._delta_labels(index):
+            return True
+        node = self.pieces[index].node
+        return bool(node and not node.has_end and self._label_of_open_fence(index))
+
+    def _label_of_open_fence(self, index: int) -> list[Mark]:
+        """A reply that broke off early in its code box may have a sentence between the label and the box."""
+        if not any(fence.opens for fence in self._marks(index, "FENCE")[-1:]):
+            return []
+        marks = labels.above(self.text, self.pieces, index, self.taken)
+        return [label for label in marks if labels.meaning(label) == DELTA_LABEL]
+
+    def _continue_block(self, index: int) -> bool:
+        """One brace too many closes an object early. What follows the comma is the rest of the same block."""
+        node, body = self.pieces[index].node, self.bodies.get(index - 2)
+        if not node or node.has_start or not node.has_end or not body or len(body.extents) > 1:
+            return False
+        if not body.extents[0].has_end or self.text[body.extents[0].end : node.start].strip() != ",":
+            return False
+        if any(extent.start > node.start for extent in blocks_in(self.text, node, False, False)):
+            return False
+        end = self.text.rindex("}", node.start, node.end) + 1
+        self._add(index - 2, _Body("object", [body.extents[0]._replace(end=end)], index + 1))
+        return True
+
+    def _add_mangled(self) -> None:
+        """Looks between the blocks that were found."""
+        starts = [piece.start for piece in self.pieces]
+        free = 0
+        for index in [*sorted(self.bodies), len(self.pieces) - 1]:
+            for start, end in mangled_deltas(self.text, free, starts[index]):
+                first, after = max(0, bisect_right(starts, start) - 1), bisect_left(starts, end)
+                if first and self.text[starts[first - 1] : self.pieces[first - 1].end] == "{":
+                    first -= 1
+                if first not in self.taken or self.pieces[first].end == starts[first] + 1:
+                    is_its_own = self.pieces[first].node or start - starts[first] < 20
+                    extent = Extent(starts[first] if is_its_own else start, end, "delta")
+                    self._add(first, _Body("other content", [extent], after))
+            if body := self.bodies.get(index):
+                free = self.pieces[body.after - 1].end
 
     def _add(self, index: int, body: _Body) -> None:
         self.bodies[index] = body
@@ -137,8 +179,11 @@ class _Layout:
                 continue
             marks = [*self._delta_labels(index), *self._marks(index, "BANNER")]
             first = next((mark for mark in marks if mark not in self.used and self._is_alone(index, mark)), None)
-            if first is None:
+            if first is None and piece.start == len(self.text):
+                first = next((label for label in self._label_of_open_fence(index) if label not in self.used), None)
+            if first is None or first in self.used:
                 continue
+            self.used.add(first)
             extent = Extent(first.start, first.end, "delta")
             if first.kind == "LABEL":
                 if not labels.is_list(self.text, self.pieces, index):

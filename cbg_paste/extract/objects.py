@@ -52,11 +52,12 @@ def blocks_in(text: str, top: Node, announced: bool, fenced: bool) -> list[Exten
 
 
 def _search(text: str, top: Node, framed: bool) -> Iterator[Extent]:
-    """A whole block hides what is inside it. A broken one hides only its own state."""
+    """A whole block hides what is inside it. A broken one hides only the values of its own keys."""
     stack = [(top, "", False)]
     while stack:
         node, key, in_block = stack.pop()
-        shape = None if in_block and key == "current_state" else _shape(text, node, key, framed and node is top)
+        is_a_member = in_block and key and _members(node.own).get("type", "").upper() != DELTA_TYPE
+        shape = None if is_a_member else _shape(text, node, key, framed and node is top)
         if shape:
             yield Extent(node.start, node.end, shape, node.has_start, node.has_end)
             if node.has_start and node.has_end:
@@ -152,12 +153,14 @@ def _trim(text: str, extent: Extent, end: int) -> int:
         talk = _start_of_talk(text, line, end, is_closed=extent.has_end)
         if talk is None:
             return end
-        if line == extent.start or ":" in text[line:talk] or text[line:talk].lstrip(" \t>").startswith(("}", "]")):
+        if line == extent.start or re.match(r"""[ \t>]*(?:[}\]]|["'“]\S+ ?:)""", text[line:talk]):
             return extent.start + max(1, len(text[extent.start : talk].rstrip()))
         end = line
 
 
 def _start_of_talk(text: str, start: int, end: int, is_closed: bool) -> int | None:
+    if re.match(r"(?://|\.\.+|…) *\w", text[start:end][:20]):
+        return start
     word = None
     for token in token_pattern().finditer(text, start, end):
         kind = token.lastgroup

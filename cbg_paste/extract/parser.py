@@ -103,6 +103,6 @@ def _cache_file() -> str | bool:
 
 
 def parse(text: str) -> list[Piece]:
-    pieces: Any = parser().parse(text)
+    pieces: Any = parser().parse(text + "\n")  # so that an object at the very end meets its _CUT
     frame = pieces.pop() if pieces and not isinstance(pieces[-1], Piece) else []
     return [*pieces, Piece(frame, len(text), len(text))]

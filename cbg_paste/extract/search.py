@@ -29,7 +29,8 @@ def looks_like_json(text: str) -> bool:
 
 
 def starts_with_a_block(text: str) -> bool:
-    return any(re.fullmatch(_LEADS_TO_A_BLOCK, text[: first.start]) for first in find_in_text(text[:HEAD])[:1])
+    first = find_in_text(text[:HEAD])[:1]
+    return any(found.form == "object" and re.fullmatch(_LEADS_TO_A_BLOCK, text[: found.start]) for found in first)
 
 
 def _is_other_json(text: str) -> bool:

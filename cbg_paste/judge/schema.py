@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from cbg_paste.judge.faults import Fault
 from cbg_paste.model import Json
 from cbg_paste.protocol import read_definition
-from cbg_paste.wording import json_path, listing, quote
+from cbg_paste.wording import json_path, listing, nearest, quote
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -128,13 +128,5 @@ def _describe(error: "ValidationError", path: tuple[Any, ...]) -> Iterator[Fault
         options = rules.get("enum") or ([rules["const"]] if "const" in rules else [])
         wanted = " or ".join(map(quote, options)) or _TYPES.get(rules["type"], "a string")
         wanted += f", {rules['minimum']} or more" if "minimum" in rules else ""
-        suggestion = nearest(str(found), options) if isinstance(found, str | float) else ""
+        suggestion = nearest(str(found), options) if isinstance(found, str) else ""
         yield Fault("bad-value", f"{json_path(path)} is {quote(found)}, but must be {wanted}{suggestion}", path)
-
-
-def nearest(word: str, options: list[str]) -> str:
-    from difflib import get_close_matches
-
-    by_lower_case = {option.lower(): option for option in options}
-    close = get_close_matches(word[:100].lower(), by_lower_case, n=1, cutoff=0.7)
-    return f" (did you mean {quote(by_lower_case[close[0]])}?)" if close else ""

@@ -89,8 +89,7 @@ def read(found: Found) -> Reading:
     if found.framing.banner and found.has_end and _is_placeholder(text):
         return Reading(None, [Fault("placeholder", "the banner lines hold a placeholder, not a block")], text)
     if found.form == "other content":
-        language = "YAML" if re.search(r"(?m)^[\s>]*\w+: ", text) else "text"
-        return Reading(None, [Fault("not-json", f"it is {language}, not a JSON object")], text)
+        return Reading(None, [Fault("not-json", _instead_of_json(text))], text)
 
     undone = undo(text)
     value = _decode(undone.text) if is_readable else ValueError()
@@ -102,6 +101,14 @@ def read(found: Found) -> Reading:
     if ambiguity and is_readable and (isinstance(value, dict) or not faults):
         faults = [Fault("not-json", f"it has two readings: {ambiguity[1]}", offset=ambiguity[0])]
     return Reading(None, faults or [_first_syntax_error(undone.text, value)], undone.text, survey)
+
+
+def _instead_of_json(text: str) -> str:
+    if re.search(r"(?m)^[ >]*\w+: ", text):
+        return "it is YAML, not a JSON object"
+    if "CANON" in text and "seq" in text:
+        return "it is no longer JSON: its quotes or the starts of its lines were changed on the way"
+    return "it is text, not a JSON object"
 
 
 def _is_placeholder(text: str) -> bool:
@@ -128,7 +135,9 @@ def _diagnose(found: Found, survey: Survey) -> Iterator[Fault]:
         yield Fault("truncated", "its start is missing" if found.has_end else "its start and end are missing", offset=0)
         return
     if not found.has_end:
-        yield Fault("truncated", "it breaks off here, before its closing brace", offset=len(found.text))
+        yield Fault("truncated", "it ends before its closing brace", offset=len(found.text))
+        return
+    if offset >= 0:  # the bytes may have been its quotes
         return
     for offset in survey.wraps[:1]:
         yield Fault("wrapped", "a line break falls inside a string", offset=offset)
@@ -153,6 +162,8 @@ def _first_syntax_error(text: str, error: object) -> Fault:
         if character == "\n":
             return Fault("wrapped", "a line ends inside a string: is a closing quote missing?", offset=error.pos)
         return Fault("not-json", f"a string holds the control character {quote(character)}", offset=error.pos)
+    if error.msg == "Extra data":
+        return Fault("not-json", "it goes on after its last brace: there is one too many above", offset=error.pos)
     if error.msg.startswith("Invalid \\"):
         return Fault("not-json", "a string holds a backslash that starts no JSON escape", offset=error.pos)
     if error.msg.startswith("Expecting ','"):

@@ -1,6 +1,7 @@
 """Narrows a report to a part of its exports. Blocks from other sources always stay."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 
 from cbg_paste.model import Block, Report
@@ -19,7 +20,7 @@ def narrow(
             return True
         if project is not None and not _names(project, chat.project or NO_PROJECT):
             return False
-        if block.origin.message is None and chat.id is None:  # a kept block knows only its Project
+        if chat.project and block.origin.message is None and chat.id is None:  # a kept block knows only its Project
             return True
         if conversation is not None and conversation not in (chat.id, chat.url):
             if conversation.casefold() not in (chat.title or "").casefold():
@@ -32,6 +33,13 @@ def narrow(
     for block in report.blocks:
         (kept if stays(block) else left_out).append(block)
     return Report(tuple(kept), report.sources, tuple(left_out))
+
+
+def left_out_a_higher_seq(left_out: Iterable[Block], block: Block) -> bool:
+    """Other Projects have their own seqs, and do not count."""
+    project = block.origin.project
+    related = (other for other in left_out if not project or other.origin.project in (project, None))
+    return any((other.highest_seq or 0) > (block.seq or 0) for other in related)
 
 
 def _names(given: str, project: str) -> bool:

@@ -53,7 +53,7 @@ def _picked(report: Report, pick: str) -> Block:
     named = [block for block in report.blocks if block.id == pick.strip().lower()]
     accepted = [block for block in named if block.accepted]
     if not named:
-        raise Refused(f"no block has the id {quote(pick)}; run the command without --pick to see the ids")
+        raise Refused(f"no block has the id {quote(pick)}; if the chat came from the clipboard, copy it again")
     if not accepted:
         raise Refused(f"{pick} is L1 recovery text ({listing(named[0].errors)}); only an accepted block can be picked")
     if any(block.value != accepted[0].value for block in accepted):

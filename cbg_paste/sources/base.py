@@ -7,7 +7,7 @@ from cbg_paste import limits
 from cbg_paste.model import Message, Source
 
 Item = Message | Source
-Attachments = dict[str, list[Message]]  # the text of an export's attached files, by file id
+Attachments = dict[str, list[Message]]  # by file id, each attached file of an export: its text, if that has a marker
 
 FIRST_CHUNK = 1 << 16
 CHUNK = 1 << 20
@@ -26,6 +26,7 @@ class File(NamedTuple):
     open: Callable[[], IO[bytes]] | None = None
     is_named: bool = False  # by the user, and not just met in a folder or zip
     zip_depth: int = 0
+    repeats_conversations: bool = False  # if it is an export's own chat.html, that is
 
     @property
     def name(self) -> str:

@@ -20,7 +20,7 @@ def chat(record: Json, nodes: dict[str, Raw]) -> Chat:
     owners = (as_text(record.get(key)) or "" for key in ("conversation_template_id", "gizmo_id"))
     conversation = Conversation(
         id=chat_id,
-        title=as_text(record.pop("title", None)),
+        title=as_text(record.get("title")),
         project=next((owner for owner in owners if owner.startswith("g-p-")), None),
         url=address("https://chatgpt.com/c/", chat_id),
         updated=as_time(record.get("update_time")) or as_time(record.get("create_time")),
@@ -37,7 +37,8 @@ def _turn(raw: Raw) -> Turn:
     if role == "assistant" and recipient != "all" and not is_canvas:
         role = "tool"
     texts = list(_texts(message, role, is_canvas))
-    attachments = texts_at(as_object(message.get("metadata")).get("attachments"), "id")
+    files = map(as_object, as_list(as_object(message.get("metadata")).get("attachments")))
+    attachments = texts_at([file for file in files if not str(file.get("mime_type")).startswith("image/")], "id")
     return Turn(as_time(message.get("create_time")), role, texts, attachments, node)
 
 

@@ -18,7 +18,7 @@ def chat(record: Json, messages: list[Raw]) -> Chat:
     chat_id = as_text(record.get("uuid"))
     conversation = Conversation(
         id=chat_id,
-        title=as_text(record.pop("name", None)),
+        title=as_text(record.get("name")),
         url=address("https://claude.ai/chat/", chat_id),
         updated=as_time(record.get("updated_at")) or as_time(record.get("created_at")),
     )

@@ -6,18 +6,17 @@ from itertools import chain
 
 from cbg_paste.encoding import to_text
 from cbg_paste.extract.find import find_in_text, with_plain_line_ends
+from cbg_paste.extract.markers import markers
 from cbg_paste.extract.search import HEAD, looks_like_json, starts_with_a_block
 from cbg_paste.model import Message, Origin, Source
 from cbg_paste.sources.base import Attachments, File, Item, Unreadable, read_whole
+from cbg_paste.sources.bundle import holds_conversations
 from cbg_paste.store.layout import as_message
 
 _TEXT_NAMES = (".txt", ".md", ".json", ".jsonl", ".ndjson", ".html", ".htm")
+_HIDDEN = "only its visible text was read, but its scripts or hidden parts name recovery material too"
 _TURNS_KEY = rb'"mapping"\s*:\s*\{|"chat_messages"\s*:\s*\['
 _BLOCK_IN_A_STRING = r'(?i)\\"(?:CANON_STATE_DELTA|current_state|state_seq)\\"|RECOVERY MATERIAL\]\**\\[rn]'
-
-
-def holds_conversations(name: str) -> bool:
-    return name.startswith("conversations") and name.endswith(".json")
 
 
 def read_content(file: File, chunks: Iterator[bytes], attachments: Attachments) -> Iterator[Item]:
@@ -27,9 +26,7 @@ def read_content(file: File, chunks: Iterator[bytes], attachments: Attachments) 
         yield _binary(file)
         return
     start = with_plain_line_ends(to_text(head[:HEAD]))
-    if re.match(r"(?i)\s*<(!doctype html|html)", start) or (
-        file.name.endswith((".html", ".htm", ".xhtml")) and start.lstrip().startswith("<")
-    ):
+    if _is_html(file, start):
         yield from _page(file, head, chunks, attachments)
     elif _is_export(file, head, start):
         from cbg_paste.sources.exports import read_export
@@ -56,6 +53,15 @@ def _binary(file: File) -> Source:
     return Source(file.path, "binary", skipped="not text")
 
 
+def _is_html(file: File, start: str) -> bool:
+    """Markdown may start with a tag too, and reading it as HTML would take the "<b>" out of a value."""
+    if not start.lstrip().startswith("<"):
+        return False
+    if file.name.endswith((".html", ".htm", ".xhtml")) or re.match(r"(?i)\s*<(!doctype html|html)", start):
+        return True
+    return bool(re.search(r'&quot;type&quot;|"type"</span>', start))
+
+
 def _is_export(file: File, head: bytes, start: str) -> bool:
     if start.lstrip().startswith("{") and starts_with_a_block(start):
         return False
@@ -79,9 +85,9 @@ def _page(file: File, head: bytes, chunks: Iterator[bytes], attachments: Attachm
         records = Records(chain([head[start:]], chunks), only_one_list=True)
         yield from read_export(file.path, records, attachments, pages.without_entities)
     else:
-        text = pages.visible_text(to_text(read_whole(chain([head], chunks), file.size)))
+        text, hidden = pages.visible_and_hidden_text(to_text(read_whole(chain([head], chunks), file.size)))
         yield Message(text, Origin(file.path, file.path))
-        yield Source(file.path, "html")
+        yield Source(file.path, "html", note=_HIDDEN if markers(hidden) else None)
 
 
 def _json_or_text(file: File, data: bytes) -> Iterator[Item]:
@@ -108,4 +114,6 @@ def _is_a_chat(file: File, text: str, is_cut: bool) -> bool:
 
 def _text(file: File, text: str) -> Iterator[Item]:
     yield as_message(text, file.path)
+    if "\0" in text and len(markers(text.replace("\0", ""))) > len(markers(text)):
+        raise Unreadable("a part of it is UTF-16, and holds a block; save it all as UTF-8")
     yield Source(file.path, "text")

@@ -13,6 +13,7 @@ from cbg_paste.sources.base import Attachments, Item, Unreadable
 from cbg_paste.sources.lazy_json import Raw, load, parts
 from cbg_paste.sources.records import BrokenJson, Records
 from cbg_paste.sources.turns import Chat, in_reading_order
+from cbg_paste.wording import count
 
 # For each format: the key that holds the turns, its type, and the reader.
 _LAYOUTS: dict[str, tuple[str, type, Callable[[Json, Any], Chat]]] = {
@@ -20,18 +21,21 @@ _LAYOUTS: dict[str, tuple[str, type, Callable[[Json, Any], Chat]]] = {
     "claude": ("chat_messages", list, claude.chat),
 }
 _NOT_RECOGNISED = "its layout was not recognised, so every string and object in it was searched"
+_HAS_ATTACHMENTS = re.compile(rb'"attachments": ?\[\s*\{').search
 
 
 def read_export(
     path: str, records: Records, attachments: Attachments, prepare: Callable[[memoryview], memoryview] | None = None
 ) -> Iterator[Item]:
     """Only the turns that show a marker, or name an attachment that does, are decoded."""
-    names_an_attachment = re.compile("|".join(attachments).encode()).search
+    marked = [file for file, messages in attachments.items() if messages]
+    names_an_attachment = re.compile("|".join(marked).encode()).search
 
     def is_wanted(raw: Raw) -> bool:
-        return bool(markers(raw) or (attachments and names_an_attachment(raw)))
+        return bool(markers(raw) or (marked and names_an_attachment(raw)))
 
     layout, conversations, has_strangers, error = None, 0, False, None
+    absent: set[str] = set()
     try:
         for number, record in enumerate(records):
             if not (wanted := is_wanted(record)) and layout:
@@ -41,6 +45,9 @@ def read_export(
             if known := _conversation(record):
                 (layout, chat), conversations = known, conversations + 1
                 turns = {key: None for key, turn in chat.turns.items() if is_wanted(turn)}
+                if wanted and _HAS_ATTACHMENTS(record):
+                    sent = (chat.read_turn(turn).attachments for turn in chat.turns.values() if _HAS_ATTACHMENTS(turn))
+                    absent.update(file for files in sent for file in files if file not in attachments)
                 yield from _messages(chat, turns, Origin(path, f"{path}#{number}"), attachments)
             else:
                 has_strangers = True
@@ -53,7 +60,10 @@ def read_export(
         error = "a conversation is nested too deeply to read"
     except Unreadable as failure:
         error = str(failure)
-    note = _NOT_RECOGNISED if has_strangers else None
+    notes = [_NOT_RECOGNISED] if has_strangers else []
+    if absent:
+        notes.append(f"the input lacks {count(len(absent), 'attached file')} of chats that may hold blocks")
+    note = "; ".join(notes) or None
     yield Source(path, layout or "json", error, note=note, conversations=conversations)
 
 

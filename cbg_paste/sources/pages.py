@@ -20,6 +20,7 @@ class _VisibleText:
 
     def __init__(self) -> None:
         self.parts = ["\n"]
+        self.hidden_parts: list[str] = []
         self.hidden = 0
 
     def start(self, tag: str, _attributes: object) -> None:
@@ -37,8 +38,7 @@ class _VisibleText:
             self.hidden -= 1
 
     def data(self, text: str) -> None:
-        if not self.hidden:
-            self.parts.append(text)
+        (self.hidden_parts if self.hidden else self.parts).append(text)
 
     def close(self) -> str:
         return "".join(self.parts)[1:]
@@ -48,12 +48,13 @@ class _VisibleText:
             self.parts.append("\n")
 
 
-def visible_text(page: str) -> str:
+def visible_and_hidden_text(page: str) -> tuple[str, str]:
     from lxml import etree
 
-    parser = etree.HTMLParser(target=_VisibleText(), encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
+    target = _VisibleText()
+    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     parser.feed(page.replace(UNDECODABLE, _CARRIER).encode())
-    return str(parser.close()).replace(_CARRIER, UNDECODABLE)
+    return str(parser.close()).replace(_CARRIER, UNDECODABLE), "".join(target.hidden_parts)
 
 
 def start_of_json_data(head: bytes) -> int | None:

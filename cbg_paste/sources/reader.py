@@ -1,25 +1,21 @@
 """Reads every source to its end, and goes on past any that fails."""
 
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from cbg_paste.encoding import as_utf8
 from cbg_paste.extract.markers import markers
-from cbg_paste.model import Message, Source
+from cbg_paste.limits import ZIP_DEPTH
+from cbg_paste.model import Conversation, Message, Source
 from cbg_paste.sources.base import Attachments, File, Item, Unreadable, read_whole
-from cbg_paste.sources.content import holds_conversations, read_content
+from cbg_paste.sources.bundle import sort_out
+from cbg_paste.sources.content import read_content
 from cbg_paste.sources.files import describe
 
 Progress = Callable[[int, int], None]  # bytes read, and bytes known of
 
-_NOT_CHATS = {
-    *("user.json", "user_settings.json", "message_feedback.json", "model_comparisons.json", "sora.json"),
-    *("shared_conversations.json", "export_manifest.json", "conversation_asset_file_names.json", "shopping.json"),
-    *("library_files.json", "users.json", "projects.json", "memories.json"),
-}
-_DOCUMENT_NAMES = (".pdf", ".docx", ".doc", ".odt", ".pages", ".rtf", ".xlsx", ".pptx", ".mht", ".mhtml", ".webarchive")
+_DOCUMENT_NAMES = (".pdf", ".docx", ".doc", ".odt", ".pages", ".rtf", ".xlsx", ".pptx", ".webarchive")
 _DOCUMENT_STARTS = (b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 
@@ -38,28 +34,24 @@ class Reader:
             else:
                 files.append(entry)
         self._total += sum(file.size for file in files)
-        exports = {file.folder for file in files if holds_conversations(file.name)}
+        bundle = sort_out(files)
+        yield from bundle.not_read
         attachments: Attachments = {}
-        others = []
-        for file in files:
-            if file.folder in exports and file.name == "chat.html":
-                yield Source(file.path, skipped="repeats the conversations")
-            elif file.folder in exports and file.name in _NOT_CHATS:
-                yield Source(file.path, skipped="account data, not chats")
-            elif exports and (file_id := re.match("file[-_][0-9A-Za-z]+", file.path[-len(file.name) :])):
-                for item in self._read(file, {}):
-                    if isinstance(item, Source):
-                        yield item
-                    elif markers(item.text):
-                        attachments.setdefault(file_id[0], []).append(item)
-            else:
-                others.append(file)
+        for file_id, file in bundle.attached:
+            messages = attachments.setdefault(file_id, [])
+            for item in self._read(file, {}):
+                if isinstance(item, Source):
+                    yield item
+                elif markers(item.text):
+                    messages.append(item)
         given = set()
-        for item in chain.from_iterable(self._read(file, attachments) for file in others):
+        for item in chain.from_iterable(self._read(file, attachments) for file in bundle.others):
             if attachments and isinstance(item, Message):
                 given.add(item.origin.path)
             yield item
-        yield from (message for message in chain(*attachments.values()) if message.origin.path not in given)
+        for message in chain(*attachments.values()):
+            if message.origin.path not in given:  # part of the export, but of no chat or Project that we know
+                yield message._replace(origin=message.origin._replace(conversation=Conversation()))
 
     def _read(self, file: File, attachments: Attachments) -> Iterator[Item]:
         done = self._done
@@ -72,6 +64,12 @@ class Reader:
                 yield Source(file.path, "binary", skipped="a PDF, Word or other document: save it as text")
             elif head.startswith(_ZIP_STARTS) or (file.name.endswith(".zip") and not file.name.startswith("._")):
                 yield from self._read_zip(file, chain([head], chunks))
+            elif _is_mail(head) and file.zip_depth < ZIP_DEPTH:
+                from cbg_paste.sources import mail
+
+                yield from self.read_all(mail.parts(file, bytes(read_whole(chain([head], chunks), file.size))))
+            elif file.repeats_conversations and b"jsonData" in head:
+                yield Source(file.path, skipped="repeats the conversations")
             else:
                 yield from read_content(file, as_utf8(head, chunks, self._encoding), attachments)
         except Unreadable as error:
@@ -102,6 +100,11 @@ class Reader:
             if self._progress:
                 self._progress(self._done, max(self._done, self._total))
             yield chunk
+
+
+def _is_mail(head: bytes) -> bool:
+    headers = head.replace(b"\r\n", b"\n").partition(b"\n\n")[0].lower()
+    return b"mime-version: 1" in headers and b"\ncontent-type: " in b"\n" + headers and headers[:1].isalpha()
 
 
 def _is_document(file: File, head: bytes) -> bool:

@@ -34,7 +34,7 @@ class Chat(NamedTuple):
     parents: dict[str, str | None]
     last: str | None  # the end of the live branch, if the export names it
     read_turn: Callable[[Raw], Turn]
-    rest: Json  # everything but the turns and the title
+    rest: Json  # everything but the turns
     first_number: int  # 0 if the root is no message
 
 
