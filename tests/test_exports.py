@@ -161,7 +161,7 @@ def test_an_attachment_belongs_to_the_message_that_sent_it(write):
     sent = conversation("Pasted", message("See file.", "user", metadata={"attachments": [{"id": "file-Ab1"}]}))
     files = {"conversations.json": json.dumps([SOUP, sent]), "file-Ab1-paste.txt": TEXT, "file_2.dat": reply(delta(2))}
     first, second = check(write("export.zip", zipped(files))).blocks
-    assert (first.origin.conversation.title, first.origin.role, second.origin.conversation) == ("Pasted", "user", None)
+    assert (first.origin.conversation.title, first.origin.role, second.origin.role) == ("Pasted", "user", None)
 
 
 def test_narrowing():

@@ -34,8 +34,10 @@ PROJECTS = json.dumps([conversation("T", delta(seq), project=f"g-p-{seq}") for s
         pretty(state(2)),
         TOOL,
         PROJECTS,
+        json.dumps([conversation("A", delta(3), start=1000), conversation("B", differential(1), start=2000)]),
+        json.dumps([conversation("A", LABEL, delta(3))]),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_the_folder_gives_the_same_verdicts_as_the_chat(text, tmp_path):
     def verdicts(report):
@@ -60,13 +62,17 @@ def test_the_stored_format(tmp_path):
     assert sorted(files) == [
         (
             "seq-0001--state-in-chat.txt",
-            f"```json\n{shown.text}\n```\n{last}shown-in-a-chat doubt=unlabelled project=g-p-a after={good.id}\n",
+            f"```json\n{shown.text}\n```\n{last}shown-in-a-chat doubt=unlabelled "
+            f"project=g-p-a at=1791000240.0 after={good.id}\n",
         ),
-        ("seq-0001-.txt", f"```json\n{bare.text}\n```\n{last}doubt=unlabelled project=g-p-a after={good.id}\n"),
-        ("seq-0002-.txt", f"{LABEL}\n```json\n{good.text}\n```\n{last}project=g-p-a\n"),
+        (
+            "seq-0001-.txt",
+            f"```json\n{bare.text}\n```\n{last}doubt=unlabelled project=g-p-a at=1791000180.0 after={good.id}\n",
+        ),
+        ("seq-0002-.txt", f"{LABEL}\n```json\n{good.text}\n```\n{last}project=g-p-a at=1791000060.0\n"),
         (
             "seq-0003--truncated-wrong-label.txt",
-            f"{DRAFT}\nCANON_STATE_DELTA:\n```json\n{cut.text}\n```\n{last}project=g-p-a\n",
+            f"{DRAFT}\nCANON_STATE_DELTA:\n```json\n{cut.text}\n```\n{last}project=g-p-a at=1791000120.0\n",
         ),
         ("seq-0005-.txt", f"{pretty(state(5))}\n"),
     ]
