@@ -73,9 +73,9 @@ def try_one(data):
             assert block.value == json.loads(block.text)
         for found in block.findings:
             assert 0 <= found.line - block.origin.line <= block.text.count("\n")
-        kept = cbg_paste.check_text(layout.file_text(block, block.origin)).blocks
-        assert kept
-        assert all(again.accepted == block.accepted for again in kept[:1])
+        kept = cbg_paste.check_text(layout.file_text(block, block.origin), layout.file_name(block))
+        assert kept.blocks or (kept.unread and not block.accepted)
+        assert all(again.accepted == block.accepted for again in kept.blocks)
     answer = cbg_paste.preflight(report)
     cbg_paste.history(report)
     groups.by_project(report)

@@ -104,3 +104,7 @@ def test_a_piece_of_html_is_read_as_html_and_markdown_is_not():
     value = with_summary("a <b> c")
     for text in (f"<div><pre>{html.escape(pretty(value))}</pre></div>", f"<div>Notes<br></div>\n{pretty(value)}"):
         assert [block.value for block in check_text(text).blocks] == [value]
+
+
+def test_a_stray_nul_does_not_make_a_chat_binary():
+    assert check_text("\0" + chat(delta(1))).blocks[0].accepted

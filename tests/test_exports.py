@@ -233,6 +233,7 @@ LONG = json.dumps([RULES, *(conversation(os.urandom(500).hex(), "x") for _ in ra
         ("conversations.json", EXPORT[: EXPORT.rindex("AD-2")], [1, 2], "cut short"),
         ("conversations.json", LONG.replace('"x"', "x", 1), [1, 2], "corrupt"),
         ("conversations.json", "", [], "empty"),
+        ("SESSION_STATE.json", "", [], "empty"),
         ("chat.html", page(LONG)[:-500], [1, 2], "cut short"),
         ("log.jsonl", f'{json.dumps({"text": TEXT})}\n{{"text": "He', [1], "cut short"),
         ("export.zip", zipped({"conversations.json": LONG})[:-2000], [1, 2], "cut short"),

@@ -112,6 +112,7 @@ def test_integers_are_as_cbg_counts_them(number, errors):
         (GOOD.replace("Saturday mornings", "C:\\Users", 1), "not-json", "backslash"),
         (GOOD.replace("Saturday mornings", "a\tb", 1), "not-json", "control character"),
         (GOOD.replace("Saturday mornings", "Saturday\nmornings, and\nlater"), "wrapped", "line break"),
+        (GOOD.replace("Saturday mornings", 'Saturday\n“early” \\"and\\"\n“late” too'), "wrapped", "line break"),
     ],
 )
 def test_unreadable_blocks_name_their_cause(text, code, words):

@@ -26,14 +26,14 @@ def read_content(file: File, chunks: Iterator[bytes], attachments: Attachments) 
         yield _binary(file)
         return
     start = with_plain_line_ends(to_text(head[:HEAD]))
+    if not head.strip() and (holds_conversations(file.name) or "session_state" in file.name):
+        raise Unreadable("it is empty; download or export it again")
     if _is_html(file, start):
         yield from _page(file, head, chunks, attachments)
     elif _is_export(file, head, start):
         from cbg_paste.sources.exports import read_export
         from cbg_paste.sources.records import Records
 
-        if not start.strip():
-            raise Unreadable("it is empty; download or export it again")
         yield from read_export(file.path, Records(chain([head], chunks)), attachments)
     elif looks_like_json(start) and (_is_json_lines(file, start) or not starts_with_a_block(start)):
         yield from _json_or_text(file, bytes(read_whole(chain([head], chunks), file.size)))
@@ -44,7 +44,9 @@ def read_content(file: File, chunks: Iterator[bytes], attachments: Attachments) 
 def _is_binary(file: File, head: bytes) -> bool:
     """A stray NUL does not make a text file binary."""
     zeros = head.count(0, 0, 4096)
-    return zeros > (min(len(head), 4096) // 10 if file.name.endswith(_TEXT_NAMES) else 0)
+    if zeros > min(len(head), 4096) // 10:
+        return True
+    return zeros > 0 and not file.name.endswith(_TEXT_NAMES) and not markers(head)
 
 
 def _binary(file: File) -> Source:
