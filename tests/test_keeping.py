@@ -103,3 +103,11 @@ def test_a_write_that_fails_half_way_leaves_no_file(write, tmp_path):
     done = subprocess.run(capped, capture_output=True, cwd=tmp_path)
     assert (done.returncode, os.listdir(tmp_path / "kept")) == (2, [])
     assert b"cannot save" in done.stderr
+
+
+def test_a_scrap_of_a_state_is_still_a_block_once_kept(tmp_path):
+    scrap = '"updated_at": "2026-10-06",\n"active_l0_sources": [\n{\n"state_seq": 1,\n"open_conflicts": ['
+    blocks = check_text(f"Look:\n{scrap}").blocks
+    keep(blocks, tmp_path)
+    assert len(blocks) == 2
+    assert {block.id for block in check(tmp_path).blocks} == {block.id for block in blocks}
