@@ -1,8 +1,9 @@
 """Bytes to text and back. Nothing is guessed: UTF-8, unless a byte-order mark or the user says otherwise."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import Any
 
 from cbg_paste.model import UNDECODABLE
 
@@ -32,6 +33,10 @@ def to_text(data: bytes | bytearray | memoryview) -> str:
     return str(data, "utf-8", _KEEP)
 
 
+def to_texts(chunks: Iterable[Any], encoding: str = "utf-8") -> Iterator[str]:
+    return codecs.iterdecode(chunks, encoding, _KEEP)
+
+
 def to_bytes(text: str) -> bytes:
     return text.encode("utf-8", _KEEP)
 
@@ -39,4 +44,4 @@ def to_bytes(text: str) -> bytes:
 def as_utf8(head: bytes, rest: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
     encoding = next((name for mark, name in _MARKS if head.startswith(mark)), encoding)
     chunks = chain([head], rest)
-    return map(to_bytes, codecs.iterdecode(chunks, encoding, _KEEP)) if encoding else chunks
+    return map(to_bytes, to_texts(chunks, encoding)) if encoding else chunks

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from cbg_paste.model import Block, Origin
 
@@ -80,7 +81,8 @@ def fenced(text: str, language: str) -> str:
     return f"{fence}{language}\n{text}\n{fence}"
 
 
-def nearest(word: str, options: list[str]) -> str:
+@lru_cache(maxsize=256)  # a model that gets a word wrong does so in every block
+def nearest(word: str, *options: str) -> str:
     from difflib import get_close_matches
 
     by_lower_case = {option.lower(): option for option in options}

@@ -162,3 +162,8 @@ def test_a_fresh_install_is_refused_over_any_block(tmp_path):
     for report in (check_text(reply(differential(1))), check(tmp_path / "gone")):
         with pytest.raises(Refused):
             cbg_paste.fresh_install_message(report)
+
+
+def test_each_of_many_copies_is_checked_against_every_original():
+    good = [{**delta(2), "timestamp": f"2026-01-01T00:{minute:02}:00Z"} for minute in range(60)]
+    assert answer(*good, *(paste(pretty(value)[:300]) for value in good)).verdict == "ready"

@@ -53,7 +53,7 @@ def _refuse_a_missed_command(parser: argparse.ArgumentParser, sources: list[str]
         if unplaced[0].startswith("--"):
             parser.error(f"{unplaced[0]} is an option of preflight, as in: cbg-paste preflight {unplaced[0]}")
     for word in sources[:1]:
-        if word.isalpha() and not os.path.exists(word) and (guess := nearest(word, list(COMMANDS))):
+        if word.isalpha() and not os.path.exists(word) and (guess := nearest(word, *COMMANDS)):
             parser.error(f"there is no file {word!r}, and a command must be the first word{guess}")
 
 

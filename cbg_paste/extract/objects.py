@@ -148,7 +148,8 @@ def _in_a_sentence(text: str, node: Node) -> bool:
 def _trim(text: str, extent: Extent, end: int) -> int:
     """Where a broken block's JSON stops: the grammar reads on to the end of a line, and chat may share that line."""
     while True:
-        end = extent.start + len(text[extent.start : end].rstrip(" \t\n\xa0>\\"))
+        while end > extent.start + 1 and text[end - 1] in " \t\n\xa0>\\":
+            end -= 1
         line = max(extent.start, text.rfind("\n", extent.start, end) + 1)
         talk = _start_of_talk(text, line, end, is_closed=extent.has_end)
         if talk is None:

@@ -73,7 +73,7 @@ class _Builder:
 
     @staticmethod
     def frame(parts: list[Any]) -> list[Mark]:
-        return [Mark(part.type, part.value, part.start_pos, part.end_pos) for part in parts]
+        return [Mark(part.type, text := part.rstrip(), part.start_pos, part.start_pos + len(text)) for part in parts]
 
     @staticmethod
     def block(parts: list[Any]) -> Piece:

@@ -122,11 +122,11 @@ def _describe(error: "ValidationError", path: tuple[Any, ...]) -> Iterator[Fault
         allowed = list(rules["properties"])
         for key in (key for key in found if key not in allowed):
             where = f" in {json_path(path)}" if path else ""
-            cause = f"{quote(key)} is not a field{where}; allowed are {listing(allowed)}{nearest(key, allowed)}"
+            cause = f"{quote(key)} is not a field{where}; allowed are {listing(allowed)}{nearest(key, *allowed)}"
             yield Fault("unknown-field", cause, (*path, key))
     else:
         options = rules.get("enum") or ([rules["const"]] if "const" in rules else [])
         wanted = " or ".join(map(quote, options)) or _TYPES.get(rules["type"], "a string")
         wanted += f", {rules['minimum']} or more" if "minimum" in rules else ""
-        suggestion = nearest(str(found), options) if isinstance(found, str) else ""
+        suggestion = nearest(found, *options) if isinstance(found, str) else ""
         yield Fault("bad-value", f"{json_path(path)} is {quote(found)}, but must be {wanted}{suggestion}", path)

@@ -52,7 +52,11 @@ def _with_content_checked(reading: Reading, value: Json, is_delta: bool) -> Read
     text, name = reading.text, DELTA if is_delta else STATE
     faults = []
     if not is_plainly_valid(value, name):  # the schemas allow no deep nesting, so only such a block can have it
-        if _is_too_deep(value) and (survey := Survey(text)).too_large:
+        if (
+            text.count("{") + text.count("[") > BLOCK_DEPTH
+            and _is_too_deep(value)
+            and (survey := Survey(text)).too_large
+        ):
             return Reading(None, [survey.too_large], text, survey)
         faults = list(schema_faults(value, name))
     faults = [*content_faults(value, is_delta, faults), *reading.faults, *notes(value, text, is_delta)]

@@ -1,7 +1,7 @@
 """What every pre-flight rule looks at: the live blocks, and the candidate among them."""
 
 from collections import defaultdict
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 from cbg_paste.judge.damage import undo
@@ -42,17 +42,21 @@ class Situation:
         self._first = {block.origin.thread: block for block in reversed(self.copies)}
         self._last = {block.origin.thread: block for block in self.copies}
         timed = sorted((b for b in self.copies if b.origin.time is not None), key=lambda b: b.origin.time or 0)
-        self._elsewhere = [*timed[:1], *timed[-1:], *{block.id: block for block in self.copies}.values()]
+        self._timed = [*timed[:1], *timed[-1:]]
+        self._by_id: dict[str | None, Block] = {block.id: block for block in self.copies}
+        self._texts: dict[int | None, set[str]] = defaultdict(set)  # of the accepted blocks, by seq
+        for block in self.accepted:
+            self._texts[block.seq].add(block.text)
+        self._originals: dict[int | None, str] = {}  # the same, squeezed when first needed
 
     def comes_after(self, block: Block) -> bool:
         """Is the block later than the first occurrence of the candidate's state?"""
-        first = self._first.get(block.origin.thread)
-        return any(is_after(block, copy) for copy in (first, *self._elsewhere) if copy)
+        copies = self._first.get(block.origin.thread), self._by_id.get(block.origin.after), *self._timed
+        return any(is_after(block, copy) for copy in copies if copy)
 
     def comes_before(self, block: Block) -> bool:
         """Does some occurrence of the candidate's state follow the block?"""
-        last = self._last.get(block.origin.thread)
-        return any(is_after(copy, block) for copy in (last, *self._elsewhere) if copy)
+        return any(is_after(copy, block) for copy in (self._last.get(block.origin.thread), *self._timed) if copy)
 
     @cached_property
     def shown_states(self) -> list[Block]:
@@ -81,18 +85,12 @@ class Situation:
         return found
 
     def _is_damaged_copy(self, block: Block) -> bool:
-        originals = self._texts_by_seq.get(block.seq, ())
-        part = _squeezed(block.text) if originals else ""
-        return any(part in _squeezed(original) for original in originals)
-
-    @cached_property
-    def _texts_by_seq(self) -> dict[int | None, set[str]]:
-        texts = defaultdict(set)
-        for block in self.accepted:
-            texts[block.seq].add(block.text)
-        return texts
+        if block.seq not in self._texts:
+            return False
+        if block.seq not in self._originals:
+            self._originals[block.seq] = "\n".join(map(_squeezed, self._texts[block.seq]))
+        return _squeezed(block.text) in self._originals[block.seq]
 
 
-@lru_cache(maxsize=64)
 def _squeezed(text: str) -> str:
     return "".join(undo(text).text.split())

@@ -87,7 +87,7 @@ def _page(file: File, head: bytes, chunks: Iterator[bytes], attachments: Attachm
         records = Records(chain([head[start:]], chunks), only_one_list=True)
         yield from read_export(file.path, records, attachments, pages.without_entities)
     else:
-        text, hidden = pages.visible_and_hidden_text(to_text(read_whole(chain([head], chunks), file.size)))
+        text, hidden = pages.visible_and_hidden_text(read_whole(chain([head], chunks), file.size))
         yield Message(text, Origin(file.path, file.path))
         yield Source(file.path, "html", note=_HIDDEN if markers(hidden) else None)
 

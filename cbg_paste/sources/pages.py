@@ -4,8 +4,9 @@ import html
 import json
 import re
 
-from cbg_paste.encoding import to_text
+from cbg_paste.encoding import to_text, to_texts
 from cbg_paste.model import UNDECODABLE
+from cbg_paste.sources.base import CHUNK
 
 _HIDDEN = {"script", "style", "template", "noscript", "title", "svg"}
 _OWN_LINE = set(
@@ -48,12 +49,13 @@ class _VisibleText:
             self.parts.append("\n")
 
 
-def visible_and_hidden_text(page: str) -> tuple[str, str]:
+def visible_and_hidden_text(page: bytearray) -> tuple[str, str]:
     from lxml import etree
 
     target = _VisibleText()
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
-    parser.feed(page.replace(UNDECODABLE, _CARRIER).encode())
+    for text in to_texts(page[at : at + CHUNK] for at in range(0, len(page), CHUNK)):
+        parser.feed(text.replace(UNDECODABLE, _CARRIER).encode())
     return str(parser.close()).replace(_CARRIER, UNDECODABLE), "".join(target.hidden_parts)
 
 
