@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import IO
 
@@ -11,6 +11,7 @@ from cbg_paste.extract.parser import parser
 from cbg_paste.judge.messages import judged_blocks
 from cbg_paste.model import Message, Report, Source
 from cbg_paste.sources.base import File, Item, Unreadable, chunks_of
+from cbg_paste.sources.bundle import holds_conversations
 from cbg_paste.sources.files import files_at
 from cbg_paste.sources.reader import Progress, Reader
 
@@ -42,13 +43,19 @@ def _stream(name: str, stream: IO[bytes]) -> File:
     return File(name, 0, partial(chunks_of, stream), is_named=True)
 
 
-def _items(sources: Iterable[str | os.PathLike[str] | IO[bytes]], clipboard: bool, reader: Reader) -> Iterator[Item]:
+def _items(sources: Sequence[str | os.PathLike[str] | IO[bytes]], clipboard: bool, reader: Reader) -> Iterator[Item]:
+    paths = [os.fspath(source) for source in sources if isinstance(source, str | os.PathLike)]
+    seen: set[tuple[int, int]] = set()
+    # An export's files belong together, even when a shell's * names them one by one.
+    is_an_export = any(holds_conversations(os.path.basename(path).lower()) for path in paths)
+    if is_an_export:
+        yield from reader.read_all(files_at(paths, seen))
     for number, source in enumerate(sources, 1):
-        if isinstance(source, str | os.PathLike):
-            yield from reader.read_all(files_at(os.fspath(source)))
-        else:
+        if not isinstance(source, str | os.PathLike):
             name = getattr(source, "name", None)
             yield from reader.read_all([_stream(name if isinstance(name, str) else f"<stream {number}>", source)])
+        elif not is_an_export:
+            yield from reader.read_all(files_at([os.fspath(source)], seen))
     if clipboard:
         yield from _clipboard()
 

@@ -3,6 +3,7 @@
 python baseline.py export FILE    an export, plain or zipped
 python baseline.py text PATH      a transcript, a saved page, or a folder of transcripts
 python baseline.py bare FILE      one delta as bare JSON
+python baseline.py trusting FILE  the same, without the check of the schema that jsonschema.validate makes
 """
 
 import json
@@ -33,6 +34,9 @@ def search(text):
 
 kind, path = sys.argv[1:]
 if kind == "bare":
+    jsonschema.validate(value := load(path), schema)
+    print(value["seq"])
+elif kind == "trusting":
     validator.validate(value := load(path))
     print(value["seq"])
 elif kind == "export":

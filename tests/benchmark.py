@@ -79,6 +79,8 @@ def measure(name, folder, options):
     if options.every_command:
         sides |= {other: [COMMAND, other, path] for other in ("check", "preflight", "scan", "history")}
         sides |= {"--json": [COMMAND, "--json", path], "library": [sys.executable, "-c", API, path]}
+    if name == "one_paste":
+        sides["trusting"] = [sys.executable, HERE / "baseline.py", "trusting", path]
     if name == "export":
         sides |= {"rg -c": ["rg", "-c", "CANON_STATE_DELTA", path]} if shutil.which("rg") else {}
         sides |= {"jq": ["jq", JQ, path]} if shutil.which("jq") else {}

@@ -87,6 +87,12 @@ def test_an_unpacked_export_with_a_state_file_beside_it(write):
     report = check(folder)
     assert sorted(seqs(report)) == [1, 2, 3]
     assert sum(bool(source.skipped) for source in report.sources) == 3
+    assert check(*sorted(folder.iterdir())) == report
+
+
+def test_a_file_that_is_named_twice_is_read_once(write):
+    path = write("chats/chat.txt", chat(differential(2), delta(2)))
+    assert preflight(check(path.parent, path)).verdict == "ready"
 
 
 @pytest.mark.parametrize("escape", [html.escape, str])
@@ -233,6 +239,7 @@ LONG = json.dumps([RULES, *(conversation(os.urandom(500).hex(), "x") for _ in ra
         ("conversations.json", EXPORT[: EXPORT.rindex("AD-2")], [1, 2], "cut short"),
         ("conversations.json", LONG.replace('"x"', "x", 1), [1, 2], "corrupt"),
         ("conversations.json", "", [], "empty"),
+        ("conversations.json", "<html>Link expired</html>", [], "not JSON"),
         ("SESSION_STATE.json", "", [], "empty"),
         ("chat.html", page(LONG)[:-500], [1, 2], "cut short"),
         ("log.jsonl", f'{json.dumps({"text": TEXT})}\n{{"text": "He', [1], "cut short"),

@@ -62,21 +62,17 @@ def _after_a_hold(answer: Preflight, candidate: Block, options: Namespace) -> li
             for number, project in enumerate(projects, 1)
         ]
     steps = _ask_again(answer, options)
-    if candidate.origin.project and any(
-        b.origin.project not in (None, candidate.origin.project) for b in answer.maybe_newer
-    ):
-        steps.append(
-            ("To leave other Projects out", suggest(options, "preflight", "--project", candidate.origin.project))
-        )
+    own = candidate.origin.project
+    if own and any(block.origin.project not in (None, own) for block in answer.maybe_newer):
+        steps.append(("To leave other Projects out", suggest(options, "preflight", "--project", own)))
     if codes & {"conflict", "entries-lost", "out-of-order"}:
         steps.append(("To compare the snapshots", suggest(options, "history")))
     if "conflict" in codes:
         rivals = {block.id: block for block in accepted if block.seq == candidate.seq and block.id != candidate.id}
         steps += [(f"To go on from {block.id}", _pick(options, block)) for block in list(rivals.values())[:5]]
     elif codes & {"unsure-origin", "approval-pending"}:
-        if sure := [
-            b for b in accepted if b.seq != candidate.seq and not (b.origin.doubt or b.has("approval-pending"))
-        ]:
+        earlier = (block for block in accepted if block.seq != candidate.seq)
+        if sure := [block for block in earlier if not (block.origin.doubt or block.has("approval-pending"))]:
             steps.append((f"If you never approved it, go on from seq {best(sure).seq}", _pick(options, best(sure))))
     which = candidate.id if "conflict" in codes else f"seq {candidate.seq} anyway"
     return [*steps, (f"To go on from {which}", _pick(options, candidate))]

@@ -19,6 +19,8 @@ def run(options: Namespace) -> int:
     try:
         answer = cbg_paste.preflight(report, options.pick)
     except Refused as refusal:
+        for source in report.unread:
+            complain(f"could not read {source.path}: {source.error}")
         complain(str(refusal))
         return 2
     purpose = _purpose(options)

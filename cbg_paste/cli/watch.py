@@ -74,28 +74,27 @@ class Watcher:
         self.out.gap()
         if self.unsaved:
             self.out.line(Styled("Some blocks were never saved. Copy them again once there is room.", "red"))
-        self.out.line(
-            "What to start the next chat with:  ", Styled(spell("preflight", as_argument(self.folder)), "cyan")
-        )
+        command = spell("preflight", as_argument(self.folder))
+        self.out.line("What to start the next chat with:  ", Styled(command, "cyan"))
 
     def _judge(self, data: bytes) -> None:
         blocks = self._in_copy_order([block for block in check_text(data, CLIPBOARD).blocks if block.origin.live])
-        known = 0
+        clock = Styled(time.strftime("%H:%M:%S  "), "dim")
+        known = []
         for name, block in {file_name(block): block for block in blocks}.items():
             if name in self.shown or os.path.exists(os.path.join(self.folder, name)):
-                known += 1
+                known.append(block)
                 continue
             self.shown.add(name)
             self.out.gap()
-            clock = Styled(time.strftime("%H:%M:%S"), "dim")
-            self.out.line(
-                clock, f"  {seq_of(block)}  ", views.status(block), f"  {views.marks(block)}{views.gist(block)}"
-            )
+            self.out.line(clock, f"{seq_of(block)}  ", views.status(block), "  ", views.marks(block), views.gist(block))
             views.show_findings(self.out, block, block.findings)
         if known:
+            rejected = sum(not block.accepted for block in known)
             self.out.gap()
-            rejected = f" ({number} rejected)" if (number := _rejected(blocks)) and known == len(blocks) else ""
-            self.out.line(Styled(time.strftime("%H:%M:%S"), "dim"), f"  {count(known, 'block')} seen before{rejected}")
+            self.out.line(
+                clock, f"{count(len(known), 'block')} seen before", f", {rejected} rejected" if rejected else ""
+            )
         if blocks and blocks not in self.unsaved:
             self.unsaved.append(blocks)
 
@@ -142,7 +141,3 @@ def _look(board: Clipboard) -> tuple[bytes, str | None]:
     except Unreadable as error:
         return b"", str(error).partition(";")[0]
     return data, None if data else NO_TEXT
-
-
-def _rejected(blocks: Sequence[Block]) -> int:
-    return sum(not block.accepted for block in blocks)

@@ -93,13 +93,12 @@ def parser() -> "Lark":
     return Lark(grammar, parser="lalr", transformer=_Builder(), cache=_cache_file())
 
 
-def _cache_file() -> str | bool:
-    """Lark caches its tables as a pickle. Only beside our own byte code is that as safe as the code itself."""
+def _cache_file() -> str:
+    """Lark caches its tables as a pickle, if it may write. Beside our byte code, that is as safe as the code itself."""
     folder = os.path.join(os.path.dirname(__file__), "__pycache__")
     with suppress(OSError):
         os.mkdir(folder)
-    path = os.path.join(folder, f"block.{sys.implementation.cache_tag}.lark-tables")
-    return path if os.access(folder, os.W_OK) else False
+    return os.path.join(folder, f"block.{sys.implementation.cache_tag}.lark-tables")
 
 
 def parse(text: str) -> list[Piece]:

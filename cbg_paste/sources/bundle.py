@@ -32,7 +32,7 @@ def sort_out(files: list[File]) -> Bundle:
         if file.folder in exports and file.name in _NOT_CHATS:
             bundle.not_read.append(Source(file.path, skipped="account data, not chats"))
         elif file_id := re.match("file[-_][0-9A-Za-z]+", file.path[-len(file.name) :]):
-            bundle.attached.append((file_id[0], file))
+            bundle.attached.append((file_id[0], file._replace(is_named=False)))
         else:
             bundle.others.append(
                 file._replace(repeats_conversations=file.folder in exports and file.name == "chat.html")

@@ -28,13 +28,12 @@ def read_content(file: File, chunks: Iterator[bytes], attachments: Attachments) 
     start = with_plain_line_ends(to_text(head[:HEAD]))
     if not head.strip() and (holds_conversations(file.name) or "session_state" in file.name):
         raise Unreadable("it is empty; download or export it again")
+    if holds_conversations(file.name) and start.lstrip()[:1] not in "[{" and not markers(head):
+        raise Unreadable("it is not JSON; download or export it again")
     if _is_html(file, start):
         yield from _page(file, head, chunks, attachments)
     elif _is_export(file, head, start):
-        from cbg_paste.sources.exports import read_export
-        from cbg_paste.sources.records import Records
-
-        yield from read_export(file.path, Records(chain([head], chunks)), attachments)
+        yield from _export(file, chain([head], chunks), attachments)
     elif looks_like_json(start) and (_is_json_lines(file, start) or not starts_with_a_block(start)):
         yield from _json_or_text(file, bytes(read_whole(chain([head], chunks), file.size)))
     else:
@@ -76,16 +75,20 @@ def _is_json_lines(file: File, start: str) -> bool:
     return file.name.endswith((".jsonl", ".ndjson")) and "\n" in start.strip()
 
 
+def _export(
+    file: File, chunks: Iterator[bytes], attachments: Attachments, is_in_a_page: bool = False
+) -> Iterator[Item]:
+    from cbg_paste.sources.exports import read_export  # one paste should not wait for this import
+
+    return read_export(file.path, chunks, attachments, is_in_a_page)
+
+
 def _page(file: File, head: bytes, chunks: Iterator[bytes], attachments: Attachments) -> Iterator[Item]:
     from cbg_paste.sources import pages
 
     start = pages.start_of_json_data(head)
     if start is not None and (file.name.startswith("chat") or re.search(_TURNS_KEY, head)):
-        from cbg_paste.sources.exports import read_export
-        from cbg_paste.sources.records import Records
-
-        records = Records(chain([head[start:]], chunks), only_one_list=True)
-        yield from read_export(file.path, records, attachments, pages.without_entities)
+        yield from _export(file, chain([head[start:]], chunks), attachments, is_in_a_page=True)
     else:
         text, hidden = pages.visible_and_hidden_text(read_whole(chain([head], chunks), file.size))
         yield Message(text, Origin(file.path, file.path))
@@ -94,7 +97,6 @@ def _page(file: File, head: bytes, chunks: Iterator[bytes], attachments: Attachm
 
 def _json_or_text(file: File, data: bytes) -> Iterator[Item]:
     """A chat may start with a brace too. It is broken JSON only if it reads as nothing else."""
-    from cbg_paste.sources.exports import read_export
     from cbg_paste.sources.records import BrokenJson, Records
 
     try:
@@ -105,7 +107,7 @@ def _json_or_text(file: File, data: bytes) -> Iterator[Item]:
         if _is_a_chat(file, text, broken.is_cut):
             yield from _text(file, text)
             return
-    yield from read_export(file.path, Records(iter([data])), {})
+    yield from _export(file, iter([data]), {})
 
 
 def _is_a_chat(file: File, text: str, is_cut: bool) -> bool:

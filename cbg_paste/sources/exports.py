@@ -11,6 +11,7 @@ from cbg_paste.model import Json, Message, Origin, Source
 from cbg_paste.sources import chatgpt, claude
 from cbg_paste.sources.base import Attachments, Item, Unreadable
 from cbg_paste.sources.lazy_json import Raw, load, parts
+from cbg_paste.sources.pages import without_entities
 from cbg_paste.sources.records import BrokenJson, Records
 from cbg_paste.sources.turns import Chat, in_reading_order
 from cbg_paste.wording import count
@@ -24,9 +25,7 @@ _NOT_RECOGNISED = "its layout was not recognised, so every string and object in 
 _HAS_ATTACHMENTS = re.compile(rb'"attachments": ?\[\s*\{').search
 
 
-def read_export(
-    path: str, records: Records, attachments: Attachments, prepare: Callable[[memoryview], memoryview] | None = None
-) -> Iterator[Item]:
+def read_export(path: str, chunks: Iterator[bytes], attachments: Attachments, is_in_a_page: bool) -> Iterator[Item]:
     """Only the turns that show a marker, or name an attachment that does, are decoded."""
     marked = [file for file, messages in attachments.items() if messages]
     names_an_attachment = re.compile("|".join(marked).encode()).search
@@ -34,6 +33,7 @@ def read_export(
     def is_wanted(raw: Raw) -> bool:
         return bool(markers(raw) or (marked and names_an_attachment(raw)))
 
+    records = Records(chunks, only_one_list=is_in_a_page)
     layout, conversations, has_strangers, error = None, 0, False, None
     absent: set[str] = set()
     try:
@@ -41,7 +41,7 @@ def read_export(
             if not (wanted := is_wanted(record)) and layout:
                 conversations += 1
                 continue
-            record = prepare(record) if prepare else record
+            record = without_entities(record) if is_in_a_page else record
             if known := _conversation(record):
                 (layout, chat), conversations = known, conversations + 1
                 turns = {key: None for key, turn in chat.turns.items() if is_wanted(turn)}
@@ -55,7 +55,7 @@ def read_export(
                     yield _stranger(path, record, records.line())
     except BrokenJson as broken:
         error = str(broken)
-        yield _stranger(path, prepare(broken.rest) if prepare else broken.rest, 1)
+        yield _stranger(path, without_entities(broken.rest) if is_in_a_page else broken.rest, 1)
     except RecursionError:
         error = "a conversation is nested too deeply to read"
     except Unreadable as failure:

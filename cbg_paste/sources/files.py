@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import IO
 
@@ -15,16 +15,15 @@ def describe(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
-def files_at(path: str) -> Iterator[File | Source]:
-    """In order of name. What cannot be read, or is no file, is given as a Source that says so."""
-    seen: set[tuple[int, int]] = set()
-    stack = [(path, True)]
+def files_at(paths: Sequence[str], seen: set[tuple[int, int]]) -> Iterator[File | Source]:
+    """A folder's in order of name. What cannot be read, is no file or was `seen` is given as a Source that says so."""
+    stack = [(path, True) for path in reversed(paths)]
     while stack:
         path, is_named = stack.pop()
         try:
             status = os.stat(path)
             if status.st_ino and (status.st_dev, status.st_ino) in seen:
-                yield Source(path, skipped="a link to what was already read")
+                yield Source(path, skipped="already read")
                 continue
             seen.add((status.st_dev, status.st_ino))
             if stat.S_ISDIR(status.st_mode):

@@ -1,0 +1,76 @@
+"""The docs say what the product does."""
+
+import json
+import os
+import re
+import runpy
+import shlex
+
+import pytest
+from conftest import ROOT
+
+import cbg_paste
+from cbg_paste.findings import CODES
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text(*names):
+    return "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in names)
+
+
+def examples(language):
+    pages = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", pages)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the examples show POSIX paths")
+@pytest.mark.parametrize("example", examples("console"), ids=lambda example: example.split("\n")[0])
+def test_each_example_shows_the_real_output(cli, example):
+    command, _, output = example.partition("\n")
+    assert cli(*shlex.split(command)[2:], cwd=ROOT).stdout == output
+
+
+def test_the_python_example_runs(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    (example,) = examples("python")
+    exec(example, names := {})
+    assert names["picked"].verdict == "ready"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX terminal")
+def test_the_picture_shows_the_real_output():
+    def words(svg):
+        return "".join(re.findall(r">([^<>]*)</text>", svg)).replace("&#160;", "").split()
+
+    fresh = runpy.run_path(ROOT / "docs/make_picture.py")["picture"]()
+    assert words(fresh) == words(text("preflight.svg"))
+
+
+def test_every_code_is_documented():
+    rows = set(re.findall(r"(?m)^\| `([a-z-]+)` \|", text("findings.md", "preflight.md")))
+    kinds = {"full-snapshot", "differential-only", "session-state", "unreadable"}
+    assert {row for row in rows if not row.startswith("--")} == CODES.keys() | kinds
+
+
+def test_every_public_name_is_documented_and_exists():
+    for name in cbg_paste.__all__:
+        assert f"`{getattr(cbg_paste, name).__name__}" in text("api.md")
+
+
+@pytest.mark.parametrize("command", ["preflight", "scan", "history"])
+def test_every_json_key_is_documented(cli, command):
+    def keys(value):
+        if isinstance(value, dict):
+            inner = (keys(member) for key, member in value.items() if key not in ("value", "before", "after"))
+            return set(value).union(*inner)
+        return set().union(*map(keys, value)) if isinstance(value, list) else set()
+
+    report = json.loads(cli(command, "--json", ROOT / "samples").stdout)
+    assert {key for key in keys(report) if f"`{key}`" not in text("json.md")} == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
