@@ -223,3 +223,11 @@ def test_scan_says_plainly_that_it_found_nothing(cli):
     shown = cli("scan", stdin=json.dumps([conversation("A", "Hello")] * 3)).stdout
     assert shown.startswith("NO BLOCKS")
     assert "(3 conversations)" in shown
+
+
+@posix_only
+def test_a_link_and_a_date_stay_whole_on_a_narrow_terminal(write):
+    record = conversation("A title that is rather long, as some are", delta(1), differential(2))
+    shown = on_a_terminal("scan", write("chat.json", json.dumps(record)), NO_COLOR="1", COLUMNS="80")
+    assert f"https://chatgpt.com/c/{record['conversation_id']}" in shown
+    assert re.search(r"2026-10-03 +A title.* 1 2!", shown)

@@ -16,7 +16,6 @@ from cbg_paste.recovery.narrowing import NO_PROJECT, left_out_a_higher_seq
 from cbg_paste.wording import count, inert, listing, shorten
 
 _VERDICTS = {"ready": "green", "hold": "yellow", "recovery-mode": "red"}
-_HEADINGS = ("Chat", "Date", "Seqs")
 _LEGEND = {"!": "! rejected", "?": "? seq not readable", "(": "( ) abandoned branch or reasoning"}
 _MOST_RICH_ROWS = 300  # rich takes a millisecond for each
 
@@ -114,16 +113,16 @@ def _draw(out: Terminal, rows: list[tuple[str, str, str, str]]) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(*_HEADINGS, box=box.SIMPLE_HEAD, show_edge=False)
-    for column in table.columns:
-        column.overflow = "fold"
-    table.columns[0].width = max(
-        width(cell) for row in rows for cell in (row[0], row[3], "Chat")
-    )  # a link must stay whole
-    for title, date, seqs, link in rows:  # Text, so that no title is taken for markup
+    # A link needs most of a line to stay whole, so it goes under the title and the seqs, in one column with both.
+    room = max(width(title) for title in ("Chat", *(row[0] for row in rows))) + 3
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    table.add_column("Date", no_wrap=True)
+    table.add_column("Chat".ljust(room) + "Seqs", overflow="fold")
+    for title, date, seqs, link in rows:  # as Text, so that no title is taken for markup
         run = Text(seqs)
         run.highlight_regex(r"\S+!\)?", "bold red")
-        table.add_row(Text.assemble(inert(title), (f"\n{link}" if link else "", "dim")), date, run)
+        under = (f"\n{link}" if link else "", "dim")
+        table.add_row(date, Text.assemble(inert(title), " " * (room - width(title)), run, under))
     Console(file=out.stream, color_system="auto" if out.has_colour else None).print(table)
 
 
