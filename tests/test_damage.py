@@ -102,8 +102,12 @@ def test_saved_mail_is_decoded(transfer):
 
 def test_a_piece_of_html_is_read_as_html_and_markdown_is_not():
     value = with_summary("a <b> c")
-    for text in (f"<div><pre>{html.escape(pretty(value))}</pre></div>", f"<div>Notes<br></div>\n{pretty(value)}"):
-        assert [block.value for block in check_text(text).blocks] == [value]
+    for text in (
+        f"<div><pre>{html.escape(pretty(value))}</pre></div>",
+        f"<div>Notes<br></div>\n{pretty(value)}",
+        f"<html>\n{chat(value)}",
+    ):
+        assert [block.value for block in check_text(text, "notes.txt").blocks] == [value]
 
 
 def test_a_stray_nul_does_not_make_a_chat_binary():

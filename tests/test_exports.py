@@ -202,9 +202,10 @@ def test_claude():
         json.dumps({"a": [TEXT], "copy": {"text": TEXT}, "b": json.dumps({"inner": reply(delta(2))})}),
         json.dumps({"backups": [delta(1), {"text": reply(delta(2))}]}, indent=1),
         json.dumps([TEXT, delta(2)]),
+        json.dumps(chat(delta(1), delta(2))),
         "\n".join(json.dumps({"text": text}) for text in ("hello", TEXT, reply(delta(2)))),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_an_unknown_layout_never_costs_a_block(text):
     report = check_text(text)
@@ -219,10 +220,16 @@ def test_an_object_in_unknown_json_is_read_from_its_own_text():
     assert (block.errors, block.origin.line) == (("duplicate-key",), 4)
 
 
+def test_each_item_of_a_list_has_its_column():
+    text = json.dumps(["é", delta(1), delta(2)], ensure_ascii=False)
+    assert [text[block.origin.column - 1 :][:8] for block in check_text(text).blocks] == ['{"type":'] * 2
+
+
 def test_a_saved_page():
     value = edited(delta(1), "decision.summary", "Q&A  <b> é")
     code = html.escape(pretty(value)).replace("\n", "<br>").replace("_STATE", "<span>_ST</span>ATE")
     text = f"<!doctype html><script>{json.dumps(delta(9))}</script><p>{LABEL}</p><pre><div>json</div>{code}</pre>More"
+    text += f'<div hidden><br>{pretty(delta(8))}</div><p style="display: none">{pretty(delta(7))}</p>'
     (block,) = check_text(text).blocks
     assert (block.value, block.framing.label) == (value, True)
     assert check_text(text.encode("cp1252")).blocks[0].errors == ("undecodable",)

@@ -74,6 +74,7 @@ def test_real_values_are_not_elisions(scope):
             '(did you mean "previous_hash"?)',
         ),
         ("decision.mode", "b", "bad-value", 'decision.mode is "b", but must be "B" or "C" (did you mean "B"?)'),
+        ("seq", -1, "bad-value", "seq is -1, but must be a whole number, 1 or more"),
         ("seq", True, "bad-value", "seq is true, but must be a whole number, 1 or more"),
         ("decision", "", "bad-value", 'decision is "", but must be an object'),
         ("basis", -1, "bad-value", "basis is -1, but must be an object"),
@@ -112,6 +113,7 @@ def test_integers_are_as_cbg_counts_them(number, errors):
         (GOOD.replace("Saturday mornings", "C:\\Users", 1), "not-json", "backslash"),
         (GOOD.replace("Saturday mornings", "a\tb", 1), "not-json", "control character"),
         (GOOD.replace("Saturday mornings", "Saturday\nmornings, and\nlater"), "wrapped", "line break"),
+        (GOOD.replace("Saturday mornings", "Saturdays.\n\nMornings only"), "wrapped", "line break"),
         (GOOD.replace("Saturday mornings", 'Saturday\n“early” \\"and\\"\n“late” too'), "wrapped", "line break"),
     ],
 )
@@ -130,6 +132,7 @@ def test_unreadable_blocks_name_their_cause(text, code, words):
         (guide_form(3, pending=True), ["guide-form", "approval-pending"]),
         (changed("basis.previous_seq", 3), ["odd-basis"]),
         (changed("timestamp", "yesterday"), ["bad-timestamp"]),
+        (changed("timestamp", "2026-10-06x10:30:00"), ["bad-timestamp"]),
         (changed("timestamp", "2026-10-08T14:30:00.5+02:00"), []),
         (changed("current_state.active_l0_sources.0.status", "unavailable"), ["bootstrap-incomplete"]),
         (changed("decision.summary", "cafÃ©"), ["odd-characters"]),

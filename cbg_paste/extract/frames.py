@@ -48,7 +48,11 @@ def _continue_block(layout: Layout, index: int) -> bool:
     if any(extent.start > node.start for extent in blocks_in(layout.text, node, False, False)):
         return False
     end = layout.text.rindex("}", node.start, node.end) + 1
-    layout.add(index - 2, Body("object", [body.extents[0]._replace(end=end)], index + 1))
+    whole = body.extents[0]._replace(end=end)
+    if "operator" in node.own and not re.search(r"\b(?:type|seq)\b", layout.text[whole.start : body.extents[0].end]):
+        # No brace is too many: the delta was cut just before its state.
+        whole = whole._replace(shape="delta", has_start=False)
+    layout.add(index - 2, Body("object", [whole], index + 1))
     return True
 
 

@@ -10,8 +10,6 @@ MOST_PROSE_LINES = 3  # between a label and its block
 _MOST_PIECES = 200  # a chat that has lost its line breaks is all one line
 
 _BY_FIRST_LETTERS = {"st": DELTA_LABEL, "dr": DRAFT_LABEL, "do": DO_NOT_SAVE_LABEL, "sa": SAFE_LABEL}
-_BEFORE_A_HEADING = r"[\W_]*(?:[A-Z][a-z]+:|.* said:)[\W_]*|[\W_\d]*"
-_AFTER_A_HEADING = r"[\W_]*(?:(?<=\()[^)]*\)[\W_]*)?"
 
 
 def meaning(label: Mark) -> str:
@@ -28,13 +26,6 @@ def words_beside(text: str, pieces: list[Piece], index: int, mark: Mark) -> tupl
 
     before = index > 0 and is_beside(pieces[index - 1], pieces[index - 1].end, mark.start)
     return before, is_beside(pieces[index], mark.end, pieces[index].start)
-
-
-def is_a_heading(text: str, mark: Mark) -> bool:
-    """Is the mark alone on its line, but for decoration, a tag such as "Status:" or a remark in brackets?"""
-    before = text[max(0, mark.start - 80) : mark.start].rpartition("\n")[2]
-    after = text[mark.end : mark.end + 80].partition("\n")[0]
-    return bool(re.fullmatch(_BEFORE_A_HEADING, before) and re.fullmatch(_AFTER_A_HEADING, after))
 
 
 def stack(text: str, pieces: list[Piece], index: int) -> list[Mark]:

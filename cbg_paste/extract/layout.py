@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cbg_paste.extract import labels
-from cbg_paste.extract.objects import Extent
+from cbg_paste.extract.objects import SPEAKERS, Extent
 from cbg_paste.extract.parser import Mark, parse
 from cbg_paste.model import Form
 from cbg_paste.protocol import DELTA_LABEL
@@ -36,7 +36,9 @@ class Layout:
         return [mark for mark in self.pieces[index].frame if mark.kind in kinds]
 
     def is_alone(self, index: int, mark: Mark) -> bool:
-        return not any(labels.words_beside(self.text, self.pieces, index, mark)) or labels.is_a_heading(self.text, mark)
+        before, after = labels.words_beside(self.text, self.pieces, index, mark)
+        starts_a_turn = self.text[max(0, mark.start - 20) : mark.start].rstrip().endswith(SPEAKERS)
+        return not after and (not before or starts_a_turn)
 
     def is_in_a_list(self, index: int) -> bool:
         return labels.is_list(self.text, self.pieces, index)

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from cbg_paste.extract.layout import Body, Layout
 from cbg_paste.extract.objects import Extent
 
-_GAP = r"(?:&#?\w{1,8};|\x1b\[[\d;]{0,12}m|\\[nrt]|\n *\d+\s|[^A-Za-z0-9_&]){1,40}?"  # anything but a word
+# Between two keys there may be anything but a word or a bullet.
+_GAP = r"(?:&#?\w{1,8};|\x1b\[[\d;]{0,12}m|\\[nrt]|\n *\d+\s|(?!\n *[-*•] )[^A-Za-z0-9_&]){1,40}?"
 _NAME = r"CANON\\?_STATE\\?_DELTA"
 _THREE_KEYS = rf"(?:(?<![a-z])type{_GAP}{_NAME}{_GAP}|{_NAME}:\n +)seq{_GAP}\d+{_GAP}[a-z_]+(?:{_GAP})?(?<=:)"
 _REST = r"(?:.*\n(?=[+>\d]*(?:[ \t]{2}|[ \t]*(?:\x1b\[[\d;]*m)*[}\]])|[a-z_]+:|- )){0,99999}.*"

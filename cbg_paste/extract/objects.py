@@ -73,8 +73,8 @@ def _shape(text: str, node: Node, key: str, framed: bool) -> Shape | None:
         return None
     own = _members(node.own)
     is_cut = not (node.has_start and node.has_end)
-    if not node.has_start and not node.has_end and ((len(own) < 2 and not node.children) or _in_a_sentence(text, node)):
-        return None  # a key that is quoted in talk
+    if not node.has_end and _is_talk(text, node, own, framed):
+        return None
     if _says(own.get("type", "").upper(), DELTA_TYPE, "CANON_"):
         return "delta" if len(own) > 1 or is_cut or framed or is_named else None
     if _is_schema(text, node, own):
@@ -135,14 +135,23 @@ def _holds_a_state(node: Node) -> bool:
 def _is_schema(text: str, node: Node, own: dict[str, str]) -> bool:
     if "seq" in own or own.get("protocol") == PROTOCOL:
         return False
-    if _SCHEMA_KEYS & own.keys():
+    if _SCHEMA_KEYS & own.keys() or own.get("type") == "object":
         return True
     return not node.has_start and bool(re.search(_SCHEMA_TEXT, text[node.start : node.end]))
 
 
-def _in_a_sentence(text: str, node: Node) -> bool:
-    """With both ends missing, only several lines of JSON or a state inside tell a block from talk."""
-    return text.count("\n", node.start, node.end) < 2 and not _holds_a_state(node)
+def _is_talk(text: str, node: Node, own: dict[str, str], framed: bool) -> bool:
+    """Is something with no end only a key or two that a sentence quotes?"""
+    if node.has_start and (framed or len(own) > 1 or node.children):
+        return False
+    line_end = text.find("\n", node.start, node.end)
+    runs_into_words = _start_of_talk(text, node.start, node.end if line_end < 0 else line_end, True) is not None
+    follows_words = bool(re.search(r"\w+ \W*\Z", text[max(0, node.start - 40) : node.start].rpartition("\n")[2]))
+    if node.has_start:
+        return runs_into_words and follows_words
+    if runs_into_words or (follows_words and line_end < 0 and not node.children):
+        return not _holds_a_state(node)
+    return len(own) < 2 and not node.children and node.own.count('"') % 2 == 0
 
 
 def _trim(text: str, extent: Extent, end: int) -> int:

@@ -27,7 +27,8 @@ def _end_of_fenced_content(layout: Layout, index: int) -> int | None:
     if re.search(TYPE_LINE, layout.text[layout.pieces[index].start : layout.pieces[after].start]):
         return after if fences[-1].opens or layout.marks(after, "FENCE") else None
     is_opening = fences[-1].opens or len(fences) == 1  # else the label itself was fenced
-    is_under_label = is_opening and any(label.start < fences[-1].start for label in layout.delta_labels(index))
+    above = (label for label in layout.delta_labels(index) if label.start < fences[-1].start)
+    is_under_label = is_opening and any(layout.is_alone(index, label) for label in above)
     is_block = is_under_label and layout.marks(after, "FENCE") and not layout.is_in_a_list(index)
     return after if is_block else None
 

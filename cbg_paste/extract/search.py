@@ -25,7 +25,7 @@ def search(text: str, is_json: bool = False) -> Iterator[Found]:
 
 
 def looks_like_json(text: str) -> bool:
-    return bool(re.match(r'\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*(?:["\]]|null))', text[:HEAD]))
+    return bool(re.match(r'\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*(?:["\]]|null))|"[^"\n]*\\[n"]', text[:HEAD]))
 
 
 def starts_with_a_block(text: str) -> bool:

@@ -6,6 +6,7 @@ from cbg_paste.extract.find import Found
 from cbg_paste.extract.search import search
 from cbg_paste.judge.verdict import judge
 from cbg_paste.model import Block, Doubt, Message
+from cbg_paste.protocol import SAFE_LABEL
 
 
 def judged_blocks(messages: Iterable[Message]) -> Iterator[Block]:
@@ -16,9 +17,11 @@ def judged_blocks(messages: Iterable[Message]) -> Iterator[Block]:
         if base.thread != thread:
             thread, order, label_seen, ids = base.thread, 0, False, set()
         for found in search(message.text, message.is_json):
-            line = found.line if found.in_string else base.line + found.line - 1
+            line, column = found.line, found.column
+            if not found.in_string:
+                line, column = base.line + line - 1, column + (base.column - 1 if line == 1 else 0)
             doubt = base.doubt or _doubt(found, message, label_seen)
-            origin = base._replace(order=order, line=line, column=found.column, doubt=doubt)
+            origin = base._replace(order=order, line=line, column=column, doubt=doubt)
             block = judge(found, origin, message.whole)
             if not (message.spare and block.id in ids):
                 order += 1
@@ -32,5 +35,5 @@ def _doubt(found: Found, message: Message, label_seen: bool) -> Doubt | None:
         return "tool-text"
     if found.in_json:
         return "unknown-layout"
-    is_bare = not found.framing.labels and not found.framing.banner
+    is_bare = set(found.framing.labels) <= {SAFE_LABEL} and not found.framing.banner
     return "unlabelled" if is_bare and label_seen and not (message.whole and found.is_alone) else None

@@ -48,7 +48,7 @@ def _odd_basis(delta: Json) -> Iterator[Fault]:
     elif isinstance(basis, str) and (named := re.fullmatch(r"(?i)[a-z_ :=#]*([0-9]{1,20})", basis)):
         basis = int(named[1])
     earlier, seq = whole_number(basis), whole_number(delta.get("seq"))
-    if earlier is not None and seq is not None and earlier >= seq:
+    if earlier is not None and seq is not None and earlier >= seq > 0:
         yield Fault("odd-basis", f"its basis is {earlier}, which is not below seq {seq}", ("basis",))
 
 

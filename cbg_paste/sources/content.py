@@ -58,8 +58,10 @@ def _is_html(file: File, start: str) -> bool:
     """Markdown may start with a tag too, and reading it as HTML would take the "<b>" out of a value."""
     if not start.lstrip().startswith("<"):
         return False
-    if file.name.endswith((".html", ".htm", ".xhtml")) or re.match(r"(?i)\s*<(!doctype html|html)", start):
+    if file.name.endswith((".html", ".htm", ".xhtml")):
         return True
+    if re.match(r"(?i)\s*<(!doctype html|html)", start):
+        return not (file.name.endswith((".txt", ".md")) and "\n```" in start)
     return bool(re.search(r'&quot;type&quot;|"type"</span>', start))
 
 

@@ -52,10 +52,10 @@ def read_export(path: str, chunks: Iterator[bytes], attachments: Attachments, is
             else:
                 has_strangers = True
                 if wanted:
-                    yield _stranger(path, record, records.line())
+                    yield _stranger(path, record, *records.position())
     except BrokenJson as broken:
         error = str(broken)
-        yield _stranger(path, without_entities(broken.rest) if is_in_a_page else broken.rest, 1)
+        yield _stranger(path, without_entities(broken.rest) if is_in_a_page else broken.rest)
     except RecursionError:
         error = "a conversation is nested too deeply to read"
     except Unreadable as failure:
@@ -67,8 +67,9 @@ def read_export(path: str, chunks: Iterator[bytes], attachments: Attachments, is
     yield Source(path, layout or "json", error, note=note, conversations=conversations)
 
 
-def _stranger(path: str, record: memoryview, line: int) -> Message:
-    return Message(to_text(record), Origin(path, path, line=line, doubt="unknown-layout"), is_json=True)
+def _stranger(path: str, record: memoryview, line: int = 1, column: int = 1) -> Message:
+    origin = Origin(path, path, line=line, column=column, doubt="unknown-layout")
+    return Message(to_text(record), origin, is_json=True)
 
 
 def _conversation(record: memoryview) -> tuple[str, Chat] | None:

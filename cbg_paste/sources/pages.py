@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections.abc import Mapping
 
 from cbg_paste.encoding import to_text, to_texts
 from cbg_paste.model import UNDECODABLE
@@ -22,21 +23,21 @@ class _VisibleText:
     def __init__(self) -> None:
         self.parts = ["\n"]
         self.hidden_parts: list[str] = []
-        self.hidden = 0
+        self.hidden = 0  # how deep we are inside something that is not shown
 
-    def start(self, tag: str, _attributes: object) -> None:
-        if tag in _OWN_LINE:
-            self._break_line(tag)
-        elif tag in _HIDDEN:
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if self.hidden or tag in _HIDDEN or (attributes and _hide(attributes)):
             self.hidden += 1
+        elif tag in _OWN_LINE:
+            self._break_line(tag)
 
     def end(self, tag: str) -> None:
-        if tag in _OWN_LINE:
+        if self.hidden:
+            self.hidden -= 1
+        elif tag in _OWN_LINE:
             self._break_line(None)
             if tag == "p":
                 self.parts.append("\n")
-        elif tag in _HIDDEN:
-            self.hidden -= 1
 
     def data(self, text: str) -> None:
         (self.hidden_parts if self.hidden else self.parts).append(text)
@@ -47,6 +48,10 @@ class _VisibleText:
     def _break_line(self, tag: str | None) -> None:
         if tag == "br" or not self.parts[-1].endswith("\n"):
             self.parts.append("\n")
+
+
+def _hide(attributes: Mapping[str, str]) -> bool:
+    return "hidden" in attributes or "display:none" in attributes.get("style", "").replace(" ", "")
 
 
 def visible_and_hidden_text(page: bytearray) -> tuple[str, str]:

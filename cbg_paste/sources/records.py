@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import msgspec
 
 from cbg_paste import limits
+from cbg_paste.encoding import to_text
 from cbg_paste.extract.search import SKIMMER
 from cbg_paste.sources.base import Unreadable, too_large
 
@@ -31,7 +32,7 @@ class Records:
         self._data, self._at, self._dropped = b"", 0, 0
         self._failure: Unreadable | None = None
         self._start = self._counted = 0  # offsets in the data: of the last record, and of the last line count
-        self._line = 1
+        self._line = self._column = 1
 
     def __iter__(self) -> Iterator[memoryview]:
         while first := self._peek():
@@ -50,12 +51,14 @@ class Records:
         if self._failure:
             raise self._failure
 
-    def line(self) -> int:
-        """The line on which the last record starts, in a file that was read whole. Otherwise 1."""
-        if not self._dropped:
-            self._line += self._data.count(b"\n", self._counted, self._start)
-            self._counted = self._start
-        return 1 if self._dropped else self._line
+    def position(self) -> tuple[int, int]:
+        """The line and column of the last record, in a file that was read whole. Otherwise 1 and 1."""
+        if self._dropped:
+            return 1, 1
+        passed, self._counted = to_text(self._data[self._counted : self._start]), self._start
+        self._line += passed.count("\n")
+        self._column = len(passed.rpartition("\n")[2]) + (1 if "\n" in passed else self._column)
+        return self._line, self._column
 
     def _peek(self) -> bytes:
         while True:
