@@ -111,3 +111,9 @@ def test_a_scrap_of_a_state_is_still_a_block_once_kept(tmp_path):
     keep(blocks, tmp_path)
     assert len(blocks) == 2
     assert {block.id for block in check(tmp_path).blocks} == {block.id for block in blocks}
+
+
+def test_a_rejected_block_never_vanishes_from_the_folder(tmp_path):
+    garbled = '{\n  "\ud83dtype": "CANON_STATE_DELTA",\n  "seq": 1, },\n  }"decision": {'
+    keep(check_text(json.dumps([conversation("T", garbled)])).blocks, tmp_path)
+    assert [block.accepted for block in check(tmp_path).blocks] == [False]
