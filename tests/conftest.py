@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -9,6 +10,9 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 COMMAND = shutil.which("cbg-paste", path=Path(sys.executable).parent)
+
+# A shell's background job ignores Ctrl-C, and would pass that on to the commands that we interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def environment(**extra):

@@ -67,8 +67,8 @@ class Watch:
     def expect(self, words, times=1):
         wait_for(lambda: self.log.read_text().count(words) >= times)
 
-    def stop(self):
-        self.process.send_signal(signal.SIGINT)
+    def stop(self, how=signal.SIGINT):
+        self.process.send_signal(how)
         assert self.process.wait(10) == 0
         return self.log.read_text()
 
@@ -110,7 +110,7 @@ def test_watch_outlasts_an_image_a_frozen_owner_and_a_folder_that_fails(display,
     watch.expect("seq 2")
     watch.folder.unlink()
     watch.expect("Kept as", 2)
-    shown = watch.stop()
+    shown = watch.stop(signal.SIGTERM)
     assert [shown.count(words) for words in ("other data", "does not answer", "NOT SAVED")] == [1, 1, 1]
 
 

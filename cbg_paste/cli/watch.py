@@ -1,6 +1,7 @@
 """`cbg-paste watch`: keep each block that I copy. Nothing else from the clipboard is stored or shown."""
 
 import os
+import signal
 import sys
 import time
 from argparse import Namespace
@@ -29,6 +30,8 @@ def run(options: Namespace) -> int:
     except OSError as error:
         complain(f"cannot keep blocks in {options.folder}: {describe(error)}")
         return 2
+    for stop in (signal.SIGINT, signal.SIGTERM):  # also as a background job, or at log-out: say what is unsaved
+        signal.signal(stop, signal.default_int_handler)
     watcher = Watcher(Terminal(sys.stdout), options.folder)
     try:
         with Clipboard() as board:
