@@ -12,7 +12,7 @@ from cbg_paste.encoding import to_text
 
 Raw = Any  # undecoded JSON: bytes, a memoryview or msgspec.Raw
 
-_REFUSED = (ValueError, RecursionError)  # msgspec's errors are ValueErrors
+_REFUSED = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _TOLERANT = json.JSONDecoder(parse_int=lambda digits: int(digits) if len(digits) < 1000 else 0)
 _PARTS = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw] | str | float | bool | None)
 
