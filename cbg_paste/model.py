@@ -1,5 +1,6 @@
 """What flows from the sources to the report."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 Json = dict[str, Any]
@@ -121,6 +122,10 @@ class Block(NamedTuple):
         return any(found.code == code for found in self.findings)
 
 
+def projects_of(blocks: Iterable[Block]) -> list[str]:
+    return sorted({block.origin.project for block in blocks if block.origin.project})
+
+
 class Source(NamedTuple):
     """A file, a zip's member, standard input or the clipboard, and how far it was read."""
 
@@ -138,6 +143,10 @@ class Report(NamedTuple):
     blocks: tuple[Block, ...]
     sources: tuple[Source, ...]
     left_out: tuple[Block, ...] = ()
+
+    @property
+    def live(self) -> list[Block]:
+        return [block for block in self.blocks if block.origin.live]
 
     @property
     def unread(self) -> tuple[Source, ...]:

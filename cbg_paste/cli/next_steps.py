@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cbg_paste import Block, Preflight
 from cbg_paste.cli.commands import Suggestion, source_words, spell, suggest, with_value
 from cbg_paste.cli.delivery import Delivery
+from cbg_paste.model import projects_of
 from cbg_paste.recovery.situation import best, route
 
 _STATE = "SESSION_STATE.json"
@@ -54,9 +55,9 @@ def _ask_again(answer: Preflight, options: Namespace) -> list[Suggestion]:
 
 def _after_a_hold(answer: Preflight, candidate: Block, options: Namespace) -> list[Suggestion]:
     codes = {found.code for found in answer.findings}
-    accepted = [block for block in answer.report.blocks if block.accepted and block.origin.live]
+    accepted = [block for block in answer.report.live if block.accepted]
     if "several-projects" in codes:
-        projects = sorted({block.origin.project for block in accepted if block.origin.project})
+        projects = projects_of(accepted)
         return [("To see what each Project holds", suggest(options, "scan"))] + [
             (f"To go on with Project {number}", suggest(options, "preflight", "--project", project))
             for number, project in enumerate(projects, 1)

@@ -81,7 +81,7 @@ class Watcher:
         self.out.line("What to start the next chat with:  ", Styled(command, "cyan"))
 
     def _judge(self, data: bytes) -> None:
-        blocks = self._in_copy_order([block for block in check_text(data, CLIPBOARD).blocks if block.origin.live])
+        blocks = self._in_copy_order(check_text(data, CLIPBOARD).live)
         clock = Styled(time.strftime("%H:%M:%S  "), "dim")
         known = []
         for name, block in {file_name(block): block for block in blocks}.items():

@@ -2,7 +2,7 @@
 
 import re
 
-from cbg_paste.model import Block, Refused, Report
+from cbg_paste.model import Block, Refused, Report, projects_of
 from cbg_paste.protocol import BANNER, BOOTSTRAP_SURFACES, BUNDLE, DELTA_LABEL, DELTA_TYPE, REJECTING_LABELS, RULE
 from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import count, fenced, inert, inert_json, listing
@@ -64,9 +64,8 @@ def _in_words(message: str) -> str:
 
 def l1a_material(answer: Preflight) -> list[Block]:
     blocks = [*filter(None, [answer.candidate]), *answer.maybe_newer]
-    live = (block for block in answer.report.blocks if block.origin.live)
-    if len(projects := {block.origin.project for block in live if block.origin.project}) > 1:
-        raise Refused(f"the blocks come from several Projects ({listing(sorted(projects))}); name one with --project")
+    if len(projects := projects_of(answer.report.live)) > 1:
+        raise Refused(f"the blocks come from several Projects ({listing(projects)}); name one with --project")
     return list({(block.id, block.errors): block for block in blocks}.values())
 
 

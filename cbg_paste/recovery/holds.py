@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from cbg_paste.model import Block, Json
+from cbg_paste.model import Block, Json, projects_of
 from cbg_paste.recovery.situation import Situation, seq
 from cbg_paste.recovery.states import approval_key, are_equal, changes
 from cbg_paste.wording import listing, name, quote
@@ -73,7 +73,7 @@ def not_bootstrapped(now: Situation) -> Iterator[str]:
 
 
 def several_projects(now: Situation) -> Iterator[str]:
-    projects = sorted({block.origin.project for block in now.accepted if block.origin.project})
+    projects = projects_of(now.accepted)
     if len(projects) > 1:
         yield f"the accepted blocks come from {len(projects)} Projects: {listing(projects)}"
 

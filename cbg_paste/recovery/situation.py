@@ -34,9 +34,9 @@ def best(blocks: list[Block]) -> Block:
 
 class Situation:
     def __init__(self, report: Report, candidate: Block) -> None:
-        self.report, self.candidate = report, candidate
-        self.accepted = [block for block in report.blocks if block.origin.live and block.accepted]
-        self.rejected = [block for block in report.blocks if block.origin.live and not block.accepted]
+        self.candidate = candidate
+        self.accepted = [block for block in report.live if block.accepted]
+        self.rejected = [block for block in report.live if not block.accepted]
         peers = [block for block in self.accepted if block.seq == candidate.seq]
         self.copies = [block for block in peers if are_equal(block.state, candidate.state)] or [candidate]
         self._first = {block.origin.thread: block for block in reversed(self.copies)}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from cbg_paste.judge.schema import state_lists
-from cbg_paste.model import Block, Json, Report
+from cbg_paste.model import Block, Json, Report, projects_of
 from cbg_paste.recovery.holds import MOST_RIVALS
 from cbg_paste.recovery.situation import best, seq
 from cbg_paste.recovery.states import Change, are_equal, changes
@@ -27,8 +27,8 @@ class Step(NamedTuple):
 
 def history(report: Report) -> list[Step]:
     """The steps of the live blocks, newest first. If there are several Projects, each has its own run."""
-    live = [block for block in report.blocks if block.origin.live]
-    projects = sorted({block.origin.project for block in live if block.origin.project})
+    live = report.live
+    projects = projects_of(live)
     runs: dict[str | None, list[Block]] = defaultdict(list)
     for block in live:
         runs[projects[0] if len(projects) == 1 else block.origin.project].append(block)

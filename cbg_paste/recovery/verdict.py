@@ -34,11 +34,11 @@ def preflight(report: Report, pick: str | None = None) -> Preflight:
         finding("unread-source", f"{source.path} could not be read, and something newer may be in it")
         for source in report.unread
     ]
-    accepted = [block for block in report.blocks if block.accepted and block.origin.live]
+    accepted = [block for block in report.live if block.accepted]
     candidate = _picked(report, pick) if pick is not None else best(accepted) if accepted else None
     abandoned = [finding("newer-abandoned", message) for message in newer_abandoned(report, candidate)]
     if candidate is None:
-        rejected = (block for block in report.blocks if block.origin.live and not block.has("placeholder"))
+        rejected = (block for block in report.live if not block.has("placeholder"))
         return Preflight("recovery-mode", (*holds, *abandoned), None, tuple(rejected), report)
     now = Situation(report, candidate)
     holds += (finding(code, message) for code, rule in HOLDS.items() for message in rule(now))

@@ -24,20 +24,19 @@ def make_folder(folder: str) -> None:
 
 def keep(blocks: Sequence[Block], folder: str | os.PathLike[str]) -> list[Kept]:
     """Save each live block that the folder lacks. Raises OSError if one cannot be written."""
-    return list(_keep_each(blocks, os.fspath(folder)))
-
-
-def _keep_each(blocks: Sequence[Block], folder: str) -> Iterator[Kept]:
-    make_folder(folder)
+    make_folder(os.fspath(folder))
+    kept = []
     for block, origin in _with_order([block for block in blocks if block.origin.live]):
         path = os.path.join(folder, file_name(block))
         earlier = None
         with suppress(FileNotFoundError), open(path, "rb") as file:
             earlier = as_message(to_text(file.read()), path).origin
         origin = _merged(origin, earlier, block.accepted) if earlier else origin
-        if not earlier or file_text(block, origin) != file_text(block, earlier):
-            write_atomically(path, to_bytes(file_text(block, origin)))
-        yield Kept(block, path, is_new=not earlier)
+        text = file_text(block, origin)
+        if not earlier or text != file_text(block, earlier):
+            write_atomically(path, to_bytes(text))
+        kept.append(Kept(block, path, is_new=not earlier))
+    return kept
 
 
 def _merged(origin: Origin, earlier: Origin, is_accepted: bool) -> Origin:
