@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import COMMAND
+from conftest import COMMAND, ROOT
 from made_up import DRAFT, LABEL, chat, conversation, delta, differential, edited, message, paste, pretty, reply, state
 
 from cbg_paste import check, check_text, keep, preflight
@@ -117,3 +117,19 @@ def test_a_rejected_block_never_vanishes_from_the_folder(tmp_path):
     garbled = '{\n  "\ud83dtype": "CANON_STATE_DELTA",\n  "seq": 1, },\n  }"decision": {'
     keep(check_text(json.dumps([conversation("T", garbled)])).blocks, tmp_path)
     assert [block.accepted for block in check(tmp_path).blocks] == [False]
+
+
+VERSION_1 = ROOT / "tests/kept/version-1"  # written by the releases that had this format
+
+
+@pytest.mark.parametrize(("name", "expected"), json.loads((VERSION_1 / "expected.json").read_text()).items())
+def test_a_folder_of_version_1_reads_back_the_same(name, expected):
+    report = check(VERSION_1 / name)
+    answer = preflight(report)
+    facts = ((b.id, b.kind, b.seq, b.origin.doubt, b.origin.project, b.origin.time, *b.errors) for b in report.blocks)
+    assert {
+        "verdict": answer.verdict,
+        "candidate": answer.candidate.id,
+        "holds": sorted({finding.code for finding in answer.findings if finding.severity == "error"}),
+        "blocks": [" ".join(map(str, row)) for row in facts],
+    } == expected
