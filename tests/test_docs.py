@@ -43,7 +43,7 @@ def test_the_picture_shows_the_real_output():
     def words(svg):
         return "".join(re.findall(r">([^<>]*)</text>", svg)).replace("&#160;", "").split()
 
-    fresh = runpy.run_path(ROOT / "docs/make_picture.py")["picture"]()
+    fresh = runpy.run_path(ROOT / "tools/make_picture.py")["picture"]()
     assert words(fresh) == words(text("preflight.svg"))
 
 

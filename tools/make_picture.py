@@ -1,4 +1,4 @@
-"""Runs the command on a real terminal and draws what it shows: `python docs/make_picture.py`. POSIX only."""
+"""Runs the command on a real terminal and draws what it shows: `python tools/make_picture.py`. POSIX only."""
 
 import io
 import os

@@ -1,6 +1,6 @@
 """Times cbg-paste against the script that an operator would write. Each side is a whole process. POSIX only.
 
-python tests/benchmark.py [NAME...] [--size 0.1] [--every-command] [--inputs FOLDER]
+python tools/benchmark.py [NAME...] [--size 0.1] [--every-command] [--inputs FOLDER]
 """
 
 import argparse
@@ -36,6 +36,7 @@ WORK = {
 
 
 def make(name, path, size):
+    sys.path.append(str(HERE.parent / "tests"))  # for the made-up records
     import workloads
 
     getattr(workloads, name)(path, size)

@@ -1,4 +1,4 @@
-"""Fuzzes the block finder or the export readers: `python tests/fuzz.py blocks|exports [LIBFUZZER_OPTION...]`.
+"""Fuzzes the block finder or the export readers: `python tools/fuzz.py blocks|exports [LIBFUZZER_OPTION...]`.
 
 It needs `pip install atheris`, and is not part of CI.
 """
@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import atheris
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))  # for the made-up records
 
 with atheris.instrument_imports(include=["cbg_paste"]):
     import cbg_paste
