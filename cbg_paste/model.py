@@ -7,7 +7,7 @@ Json = dict[str, Any]
 Kind = Literal["full-snapshot", "differential-only", "session-state", "unreadable"]
 Form = Literal["object", "other content", "frame only"]  # what a block's text is
 Severity = Literal["error", "note"]
-Doubt = Literal["tool-text", "unknown-layout", "unlabelled"]  # why a block may not be a real backup
+Doubt = Literal["tool-text", "unknown-layout", "unlabelled", "extracted"]  # why a block may not be a real backup
 Aside = Literal["abandoned", "reasoning"]  # why a block is not live
 
 UNDECODABLE = "\udcff"  # stands in a text for bytes that are not valid in its encoding
@@ -56,6 +56,7 @@ class Origin(NamedTuple):
     time: float | None = None
     aside: Aside | None = None
     doubt: Doubt | None = None
+    place: str | None = None  # where a person finds it, if a line does not say: "page 3", "row 12"
     after: str | None = None  # for a kept block: the id of the accepted block that it followed in its chat
 
     @property
@@ -135,6 +136,8 @@ class Source(NamedTuple):
     skipped: str | None = None  # why it was passed over on purpose
     note: str | None = None
     conversations: int = 0
+    code: str | None = None  # of the error
+    sent: Origin | None = None  # for a file of an export: the message or chat that it is tied to
 
 
 class Report(NamedTuple):

@@ -10,7 +10,7 @@ import pytest
 from conftest import ROOT
 
 import cbg_paste
-from cbg_paste.findings import CODES
+from cbg_paste.codes import CODES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -22,7 +22,7 @@ def write_json(stream: TextIO, report: Report, **more: object) -> None:
 
     stream.write("{\n")
     write_list("blocks", map(_block, report.blocks))
-    write_list("sources", (source._asdict() for source in report.sources))
+    write_list("sources", (dict(zip(source._fields[:6], source, strict=False)) for source in report.sources))
     rest = {"left_out": {"blocks": len(report.left_out), "highest_seq": highest_seq(report.left_out)}, **more}
     stream.write(",\n".join(f'  "{key}": {_encode(value)}' for key, value in rest.items()) + "\n}\n")
 

@@ -15,6 +15,7 @@ _MARKS = {
     "tool-text": "tool text",
     "unknown-layout": "unknown layout",
     "unlabelled": "no label",
+    "extracted": "from a PDF",
 }
 _AROUND = 50  # characters of a long line that are shown on each side of a fault
 

@@ -8,8 +8,8 @@ from hashlib import sha256
 from itertools import accumulate
 from typing import Any
 
+from cbg_paste.codes import CODES
 from cbg_paste.extract.find import Found
-from cbg_paste.findings import CODES
 from cbg_paste.judge.content import content_faults, whole_number
 from cbg_paste.judge.faults import Fault
 from cbg_paste.judge.notes import notes

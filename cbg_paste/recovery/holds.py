@@ -13,6 +13,7 @@ DOUBTS = {
     "tool-text": "was found only in tool text, so it may be scratch work",
     "unknown-layout": "was found only in JSON of a layout that we do not know, so it may be an abandoned reply",
     "unlabelled": "has no label, though an earlier block has one, so it may be only an example",
+    "extracted": "was found only in a PDF, whose text may not come out as it went in",
 }
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from cbg_paste.findings import finding
+from cbg_paste.codes import finding
 from cbg_paste.model import Block, Finding, Refused, Report
 from cbg_paste.recovery.holds import HOLDS
 from cbg_paste.recovery.notes import NOTES, newer_abandoned
