@@ -1,6 +1,7 @@
 """What flows from the sources to the report."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from typing import Any, Literal, NamedTuple
 
 Json = dict[str, Any]
@@ -9,6 +10,7 @@ Form = Literal["object", "other content", "frame only"]  # what a block's text i
 Severity = Literal["error", "note"]
 Doubt = Literal["tool-text", "unknown-layout", "unlabelled", "extracted"]  # why a block may not be a real backup
 Aside = Literal["abandoned", "reasoning"]  # why a block is not live
+SignKind = Literal["state_seq", "name", "label", "safe-to-save"]
 
 UNDECODABLE = "\udcff"  # stands in a text for bytes that are not valid in its encoding
 
@@ -74,7 +76,6 @@ class Message(NamedTuple):
     text: str
     origin: Origin
     whole: bool = False  # it is all that its file or the clipboard holds
-    is_json: bool = False  # it is JSON of no known layout, so its strings are searched too
     spare: bool = False  # it may repeat what its conversation holds elsewhere
 
 
@@ -91,7 +92,7 @@ class Block(NamedTuple):
     origin: Origin
     findings: tuple[Finding, ...]
     text: str
-    value: Json | None
+    data: Json | None  # for our own reading: users get copies, from `value` and `state`
 
     @property
     def errors(self) -> tuple[str, ...]:
@@ -107,20 +108,47 @@ class Block(NamedTuple):
         return "recovery source" if self.accepted else "L1 recovery text"
 
     @property
-    def state(self) -> Json:
-        """The SESSION_STATE that the block is or holds. Empty if it has none."""
-        state = self.value.get("current_state") if self.value and self.is_delta else self.value
+    def record(self) -> Json:
+        """The SESSION_STATE in `data`. Empty if there is none."""
+        state = self.data.get("current_state") if self.data and self.is_delta else self.data
         return state if isinstance(state, dict) else {}
+
+    @property
+    def value(self) -> Json | None:
+        return deepcopy(self.data)
+
+    @property
+    def state(self) -> Json:
+        return deepcopy(self.record)
 
     @property
     def summary(self) -> str | None:
         """The decision that a delta records."""
-        decision = self.value.get("decision") if self.value and self.is_delta else None
+        decision = self.data.get("decision") if self.data and self.is_delta else None
         summary = decision.get("summary") if isinstance(decision, dict) else decision
         return summary if isinstance(summary, str) else None
 
+    @property
+    def mode(self) -> str | None:
+        decision = self.data.get("decision") if self.data else None
+        return mode if isinstance(decision, dict) and isinstance(mode := decision.get("mode"), str) else None
+
+    @property
+    def time(self) -> str | None:
+        """As the model wrote it."""
+        time = self.data.get("timestamp" if self.is_delta else "updated_at") if self.data else None
+        return time if isinstance(time, str) else None
+
     def has(self, code: str) -> bool:
         return any(found.code == code for found in self.findings)
+
+
+class Sign(NamedTuple):
+    """One of CBG's marks that no block accounts for. It may show that the record moved on."""
+
+    kind: SignKind
+    seq: int | None
+    origin: Origin
 
 
 def projects_of(blocks: Iterable[Block]) -> list[str]:
@@ -146,10 +174,11 @@ class Report(NamedTuple):
     blocks: tuple[Block, ...]
     sources: tuple[Source, ...]
     left_out: tuple[Block, ...] = ()
+    signs: tuple[Sign, ...] = ()
 
     @property
-    def live(self) -> list[Block]:
-        return [block for block in self.blocks if block.origin.live]
+    def live(self) -> tuple[Block, ...]:
+        return tuple(block for block in self.blocks if block.origin.live)
 
     @property
     def unread(self) -> tuple[Source, ...]:
@@ -158,3 +187,7 @@ class Report(NamedTuple):
 
 class Refused(Exception):
     """What was asked for cannot be done safely. The message says why."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code

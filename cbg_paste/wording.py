@@ -37,6 +37,10 @@ def quote(value: object, width: int = 70) -> str:
     return repr(value) if isinstance(value, float) else json.dumps(value)
 
 
+def describe(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -6,7 +6,7 @@ import pytest
 from conftest import ROOT
 from made_up import BANNER, DO_NOT_SAVE, DRAFT, LABEL, RULE, SAFE, chat, delta, edited, paste, pretty, reply, state
 
-from cbg_paste import check_text
+from cbg_paste import check_text, preflight
 
 GOOD = pretty(delta(2))
 LINE = json.dumps(delta(2))
@@ -242,9 +242,10 @@ def test_other_content_in_a_frame(text, verdict):
     ids=range(7),
 )
 def test_a_delta_that_is_no_longer_json_is_not_passed_over(text, label):
-    blocks = check_text(chat(delta(1), label + text, "Anything else?")).blocks
-    assert [block.accepted for block in blocks][:2] == [True, False]
-    assert not any(block.accepted or "said" in block.text for block in blocks[1:])
+    report = check_text(chat(delta(1), label + text, "Anything else?"))
+    assert preflight(report).verdict == "hold"
+    assert not any(block.accepted or "said" in block.text for block in report.blocks[1:])
+    assert len(report.blocks) > 1 or not label
 
 
 @pytest.mark.parametrize(

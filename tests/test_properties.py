@@ -5,12 +5,10 @@ import json
 import random
 
 import pytest
-from made_up import BANNER, DRAFT, LABEL, RULE, chat, conversation, delta, differential, paste, pretty, reply, state
+from made_up import BANNER, DRAFT, LABEL, RULE, chat, delta, differential, paste, pretty, reply, state
 from test_damage import DAMAGE
 
 from cbg_paste import check, check_text, keep, paste_message, preflight
-from cbg_paste.extract import find
-from cbg_paste.sources import exports
 
 SEEDS = range(8)
 BITS = ["fee", " ", "é", "図", "😀", "{", "}", "[", "]", ":", ",", "'", "```", "_", "*", "> ", "//", "\n", "\t", '"']
@@ -126,30 +124,6 @@ def test_the_order_of_files_does_not_change_the_verdict(seed, write):
         answers = [preflight(check(*order)) for order in itertools.permutations(paths)]
         outcomes = {(a.verdict, a.block and a.block.id, frozenset(f.code for f in a.findings)) for a in answers}
         assert len(outcomes) == 1
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_parsing_only_near_markers_changes_nothing(seed, monkeypatch):
-    rng = random.Random(seed)
-    talk = ["A line of plain talk.\n\n" * 150, "You said:\nGo on now\n" * 200, ""]
-    texts = ["".join(soup(rng, 4) + rng.choice(talk) for _ in range(5)) for _ in range(8)]
-    near = [check_text(text) for text in texts]
-    assert any(len(list(find.windows(text))) > 1 for text in texts)
-    monkeypatch.setattr(find, "windows", lambda text: [(0, len(text))])
-    assert [check_text(text) for text in texts] == near
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_skipping_conversations_without_a_marker_changes_nothing(seed, monkeypatch):
-    rng = random.Random(seed)
-    chats = [conversation("Chat", soup(rng, 1), prose(rng, 2)) for _ in range(60)]
-    text = json.dumps(chats, ensure_ascii=bool(seed % 2))
-    text = text.replace("ELTA", "\\u0045LTA").replace("_", "\\u005f") if seed % 4 == 3 else text
-    skipping = check_text(text)
-    assert skipping.blocks
-    monkeypatch.setattr(exports, "markers", lambda _: [0])
-    monkeypatch.setattr(find, "windows", lambda text: [(0, len(text))])
-    assert check_text(text).blocks == skipping.blocks
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -1,1 +1,1 @@
-"""The command line: a thin user of the library."""
+"""The command line: it parses a request, draws its view, and spells its actions."""

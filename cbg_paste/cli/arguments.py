@@ -3,9 +3,10 @@
 import argparse
 import os
 from datetime import datetime
-from typing import NoReturn
+from typing import Any, NoReturn, cast
 
 from cbg_paste import __version__
+from cbg_paste.app.request import FRONT_END, Command, Request
 from cbg_paste.wording import inert, nearest
 
 COMMANDS = {
@@ -30,7 +31,8 @@ class _Parser(argparse.ArgumentParser):
         super().error(inert(message))  # it may repeat a file's name
 
 
-def parse(words: list[str]) -> argparse.Namespace:
+def parse(words: list[str]) -> tuple[Request, str]:
+    """The request, and the form of the report: "text" or "json"."""
     is_named = bool(words) and words[0] in COMMANDS
     command, words = (words[0], words[1:]) if is_named else ("check", words)
     parser = _parser(command, is_named)
@@ -39,13 +41,19 @@ def parse(words: list[str]) -> argparse.Namespace:
         _refuse_a_missed_command(parser, options.sources, unplaced)
     if unplaced:  # options stand between the sources, or are wrong
         options = parser.parse_intermixed_args(words)
+    given = {name: value for name, value in vars(options).items() if name in Request._fields}
+    request = Request(cast(Command, command), **{**given, "sources": tuple(given.get("sources", ()))})
     if command == "preflight":
         if options.message == options.state == "-":
             parser.error("--message and --state cannot both go to standard output")
-        if options.authorize_l1a is not None and not options.authorize_l1a.strip():
+        if options.scope is not None and not options.scope.strip():
             parser.error("--authorize-l1a needs a scope: say what may be rebuilt")
-    options.command = command
-    return options
+        request = request._replace(purpose="authorize-l1a") if options.scope else request
+        if request.purpose != "paste" and not (
+            request.copy or request.message or options.output or request.state == "-"
+        ):
+            request = request._replace(message=FRONT_END)
+    return request, getattr(options, "output", None) or "text"
 
 
 def _refuse_a_missed_command(parser: argparse.ArgumentParser, sources: list[str], unplaced: list[str]) -> None:
@@ -73,11 +81,11 @@ def _parser(command: str, is_named: bool) -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--version", action="version", version=f"cbg-paste {__version__}")
     if command == "watch":
-        add("folder", metavar="FOLDER", type=_filled, help="where to keep the blocks; it is made if need be")
+        add("save", metavar="FOLDER", type=_filled, help="where to keep the blocks; it is made if need be")
         return parser
     add("sources", nargs="*", metavar="SOURCE", help=_SOURCES)
     add("--clipboard", action="store_true", help="read the clipboard as well")
-    add("--json", action="store_true", help="print the report as JSON")
+    add("--json", dest="output", action="store_const", const="json", help="print the report as JSON")
     add("--encoding", type=_encoding, metavar="NAME", help="of files with no byte-order mark (default: UTF-8)")
     if command in ("check", "scan"):
         add("--save", metavar="FOLDER", type=_filled, help="keep each live block there, as a text file")
@@ -98,9 +106,15 @@ def _add_hand_over(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="replace a file that has other content (never a source)")
     add("--pick", metavar="ID", help="go on from this accepted block, whatever holds it")
     add = parser.add_argument_group("make the message something else").add_mutually_exclusive_group().add_argument
-    add("--ask-again", action="store_true", help="a request to the old chat, to send the rejected block again")
-    add("--authorize-l1a", metavar="SCOPE", help="your explicit authorisation to rebuild the record, in this scope")
-    add("--fresh-install", action="store_true", help="a declaration that there is no earlier record")
+    purpose: dict[str, Any] = {"dest": "purpose", "action": "store_const", "default": "paste"}
+    add("--ask-again", **purpose, const="ask-again", help="a request to the old chat, to send the rejected block again")
+    add(
+        "--authorize-l1a",
+        dest="scope",
+        metavar="SCOPE",
+        help="your explicit authorisation to rebuild the record, in this scope",
+    )
+    add("--fresh-install", **purpose, const="fresh-install", help="a declaration that there is no earlier record")
 
 
 def _filled(text: str) -> str:

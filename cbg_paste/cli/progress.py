@@ -2,16 +2,16 @@
 
 import sys
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
 from cbg_paste.cli.terminal import Terminal
-from cbg_paste.sources.reader import Progress
 
 _PATIENCE = 0.7  # seconds
 
 
-def progress_bar(stack: ExitStack) -> Progress | None:
+def progress_bar(stack: ExitStack) -> Callable[[int, int], None] | None:
     """The bar is taken down when `stack` closes."""
     terminal = Terminal(sys.stderr)
     if not terminal.is_screen:

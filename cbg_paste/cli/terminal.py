@@ -2,22 +2,16 @@
 
 import os
 import sys
-from collections.abc import Sequence
-from datetime import datetime
-from typing import NamedTuple, TextIO
+from typing import TextIO
 from unicodedata import combining, east_asian_width
 
+from cbg_paste.app.request import FRONT_END
+from cbg_paste.cli.spelling import spell
+from cbg_paste.present.view import Excerpt, Line, Part, Styled, Table, View
 from cbg_paste.wording import inert
 
-_CODES = {"green": "1;32", "red": "1;31", "yellow": "1;33", "bold": "1", "dim": "2", "cyan": "36"}
-
-
-class Styled(NamedTuple):
-    text: str
-    style: str
-
-
-Part = str | Styled
+_COLOURS = {"good": "1;32", "bad": "1;31", "warn": "1;33", "strong": "1", "faint": "2"}
+_WIDEST_COLUMN = 70
 
 
 class Terminal:
@@ -26,21 +20,35 @@ class Terminal:
         self.is_screen = stream.isatty() and os.environ.get("TERM") != "dumb"
         understands_codes = sys.platform != "win32" or "WT_SESSION" in os.environ or "TERM" in os.environ
         self.has_colour = self.is_screen and understands_codes and "NO_COLOR" not in os.environ
-        self._wants_a_gap = False
+
+    def draw(self, view: View) -> None:
+        if view.word:
+            self.line(view.word, "  ", view.sentence)
+        for section in view.sections:
+            self.stream.write("\n" if section.name else "")
+            for item in section.items:
+                if isinstance(item, Line):
+                    self.line("  " * item.indent, *item.parts)
+                elif isinstance(item, Excerpt):
+                    self.line(f"  {item.number} | {item.before}{item.after}")
+                    self.line(f"  {' ' * len(str(item.number))} | {' ' * _width(item.before)}", Styled("^", "bad"))
+                else:
+                    self._table(item, "  ")
+        if view.actions:
+            self.line()
+            if any(FRONT_END in action.request.sources for action in view.actions):
+                self.line("Send the same text to standard input again.")
+            self._table(
+                Table([(f"{action.label}:", Styled(spell(action.request), "strong")) for action in view.actions])
+            )
 
     def line(self, *parts: Part) -> None:
-        text = "".join(map(self._painted, parts)).rstrip(" ")
-        self.stream.write(f"\n{text}\n" if self._wants_a_gap else f"{text}\n")
-        self._wants_a_gap = False
+        self.stream.write("".join(map(self._painted, parts)).rstrip(" ") + "\n")
 
-    def gap(self) -> None:
-        """One empty line, if anything follows."""
-        self._wants_a_gap = True
-
-    def table(self, rows: Sequence[Sequence[Part]], indent: str = "  ") -> None:
-        widths = [[width(plain(cell)) for cell in row] for row in rows]
-        columns = [min(max(column), 70) for column in zip(*widths, strict=True)]
-        for row, used in zip(rows, widths, strict=True):
+    def _table(self, table: Table, indent: str = "") -> None:
+        widths = [[_width(cell if isinstance(cell, str) else cell.text) for cell in row] for row in table.rows]
+        columns = [min(max(column), _WIDEST_COLUMN) for column in zip(*widths, strict=True)]
+        for row, used in zip(table.rows, widths, strict=True):
             parts: list[Part] = [indent]
             for cell, taken, room in zip(row, used, columns, strict=True):
                 parts += (cell, " " * (max(room - taken, 0) + 2 if room else 0))
@@ -49,23 +57,15 @@ class Terminal:
     def _painted(self, part: Part) -> str:
         if isinstance(part, str):
             return inert(part)
-        return f"\x1b[{_CODES[part.style]}m{inert(part.text)}\x1b[0m" if self.has_colour else inert(part.text)
+        return f"\x1b[{_COLOURS[part.tone]}m{inert(part.text)}\x1b[0m" if self.has_colour else inert(part.text)
 
 
-def plain(part: Part) -> str:
-    return part if isinstance(part, str) else part.text
-
-
-def width(text: str) -> int:
+def _width(text: str) -> int:
     """How many columns a text takes once it is inert."""
     text = inert(text)
     if text.isascii():
         return len(text)
     return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
-def day(time: float | None) -> str:
-    return datetime.fromtimestamp(time).strftime("%Y-%m-%d") if time else "no date"
 
 
 def complain(message: str) -> None:

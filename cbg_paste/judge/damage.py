@@ -1,16 +1,18 @@
-"""Undoes what mail, word processors and Markdown do to JSON. Every character that stays keeps its line."""
+"""Undoes what mail, word processors and Markdown do to JSON. Every character that stays keeps its place."""
 
 import re
 from typing import NamedTuple
 
-from cbg_paste.tokens import ODD_SPACES, token_pattern
+from cbg_paste.blocks.tree import Leaf, Node, leaves
 
-_QUOTING = r"(?m)^[ \t\xa0]*>[> \t\xa0]*"
-_ESCAPE = r"\\(.)"
 _PUNCTUATION = "!#$%&'()*+,-.:;<=>?@[]^_`{|}~"  # what Markdown escapes and JSON does not
-_USUAL_ESCAPES = r"\\[_\[\]*]"
-
-MARKDOWN = "Markdown escapes"
+_MARKDOWN = "Markdown escapes"
+_BETWEEN_TOKENS = {
+    "> quoting": ">",
+    "odd spaces": r"[^ \t\n>\\]",
+    "backslashes at line ends": r"\\ *\n",
+    _MARKDOWN: r"\\(?! *\n)",
+}
 
 
 class Undone(NamedTuple):
@@ -18,65 +20,45 @@ class Undone(NamedTuple):
     damage: tuple[str, ...]
     ambiguity: tuple[int, str] | None  # where there are two readings, and why
 
+    @property
+    def other_reading(self) -> str | None:
+        """Whatever escaped a text for Markdown may have doubled each backslash too."""
+        return _unescape(self.text, "\\") if _MARKDOWN in self.damage and "\\\\" in self.text else None
 
-def undo(text: str) -> Undone:
+
+def undo(text: str, node: Node) -> Undone:
+    """`text` is the whole message. The result is the node's part of it."""
+    pieces: list[str] = []
     damage: dict[str, None] = {}
     doubts: list[tuple[int, str]] = []
-    stray_escapes: list[int] = []
-    is_markdown = False
-    text, quoted = re.subn(_QUOTING, lambda quoting: " " * len(quoting[0]), text)
-    if quoted:
-        damage["> quoting"] = None
-
-    def clean(token: re.Match[str]) -> str:
-        nonlocal is_markdown
-        piece, kind = token[0], token.lastgroup
-        if kind == "other":
-            name = _damage_between_tokens(piece, text[token.end() : token.end() + 9])
-            if name:
-                damage[name] = None
-                is_markdown = is_markdown or name == MARKDOWN
-            return " " if name else piece
-        if kind == "curly":
-            damage["curly quotes"] = None
-            if why := _curly_ambiguity(piece[1:-1]):
-                doubts.append((token.start(), why))
-            piece = f'"{piece[1:-1]}"'
-        if kind in ("string", "curly") and "\\" in piece and (plain := _unescape(piece, _PUNCTUATION)) != piece:
-            damage[MARKDOWN] = None
-            is_markdown = is_markdown or text[token.end() : token.end() + 9].lstrip().startswith(":")
-            if ":\\" in piece or _unescape(rest := re.sub(_USUAL_ESCAPES, "", piece), _PUNCTUATION) != rest:
-                stray_escapes.append(token.start())
-            piece = plain.ljust(len(piece))
-        return piece
-
-    cleaned = token_pattern().sub(clean, text)
-    if stray_escapes and not is_markdown:
-        doubts.append((stray_escapes[0], "a backslash may be a Markdown escape, or part of the value"))
-    return Undone(cleaned, tuple(damage), min(doubts, default=None))
+    at, escape_in_a_value = node.start, None
+    for leaf in leaves(node):
+        gap, piece, at = text[at : leaf.start], text[leaf.start : leaf.end], leaf.end
+        if gap.strip(" \t\n"):
+            damage |= {name: None for name, sign in _BETWEEN_TOKENS.items() if re.search(sign, gap)}
+            gap = re.sub(r"[^\n]", " ", gap)
+        if isinstance(leaf, Leaf) and leaf.kind in ("STRING", "LOOSE_STRING"):
+            if piece[0] in "“”„":
+                damage["curly quotes"], piece = None, f'"{piece[1:-1]}"'
+                doubts += [(leaf.start, why) for why in [_curly_ambiguity(piece)] if why]
+            if "\\" in piece and (plain := _unescape(piece, _PUNCTUATION)) != piece:
+                if text[at : at + 9].lstrip(" \\").startswith(":"):
+                    damage[_MARKDOWN] = None
+                escape_in_a_value, piece = escape_in_a_value or leaf.start, plain.ljust(len(piece))
+        pieces += gap, piece
+    if escape_in_a_value and _MARKDOWN not in damage:  # no key and no bracket shows that the block was escaped
+        doubts.append((escape_in_a_value, "a backslash may be a Markdown escape, or part of the value"))
+    first = min(doubts, default=None)
+    return Undone("".join(pieces), tuple(damage), first and (first[0] - node.start, first[1]))
 
 
-def with_backslashes_halved(text: str) -> str:
-    """The other reading of a Markdown-escaped text: whatever escaped it may have doubled each backslash too."""
-    return _unescape(text, "\\")
-
-
-def _damage_between_tokens(character: str, following: str) -> str | None:
-    if character == "\\":
-        if following.lstrip(" ").startswith("\n"):
-            return "backslashes at line ends"
-        return MARKDOWN if following[:1] in tuple("[]{},:") else None
-    is_odd_space = (character.isspace() and not character.isascii()) or re.match(f"[{ODD_SPACES}]", character)
-    return "odd spaces" if is_odd_space else None
-
-
-def _curly_ambiguity(content: str) -> str | None:
-    if re.search(r"\\[“”„]", content.replace("\\\\", "")):
+def _curly_ambiguity(string: str) -> str | None:
+    if re.search(r"\\[“”„]", string.replace("\\\\", "")):
         return "an escaped quote inside a value was made curly too"
-    if re.search("[“”„]", re.sub("“[^“”„]*”|„[^“”„]*[“”]", "", content)):
+    if re.search("[“”„]", re.sub("“[^“”„]*”|„[^“”„]*[“”]", "", string)):
         return "a curly quote may end the value, or be part of it"
     return None
 
 
 def _unescape(text: str, characters: str) -> str:
-    return re.sub(_ESCAPE, lambda escape: escape[1] if escape[1] in characters else escape[0], text)
+    return re.sub(r"\\(.)", lambda escape: escape[1] if escape[1] in characters else escape[0], text)

@@ -1,21 +1,22 @@
-"""Applies the schemas. jsonschema names every fault; jsonschema-rs only gives a quick yes, from the same files."""
+"""Applies the schemas. jsonschema names every fault; jsonschema-rs, where it is installed, gives a quick yes."""
 
 import json
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
-from cbg_paste.judge.faults import Fault
+from cbg_paste.judge.faults import Fault, Path
 from cbg_paste.model import Json
 from cbg_paste.protocol import read_definition
 from cbg_paste.wording import json_path, listing, nearest, quote
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
+    from jsonschema.protocols import Validator
 
 DELTA = "CANON_STATE_DELTA.schema.json"
 STATE = "SESSION_STATE.schema.json"
-_GUIDE_FORM = f"{DELTA}#/$defs/guide_form/properties/"
 _TYPES = {"object": "an object", "array": "a list", "integer": "a whole number", "boolean": "true or false"}
 
 
@@ -36,80 +37,83 @@ def state_lists() -> dict[str, str]:
     }
 
 
+class _Part:
+    """A schema, or the part of one for a member or an item."""
+
+    def __init__(self, rules: Json, home: Json) -> None:
+        self.rules = _inlined(rules, home)
+
+    @cached_property
+    def _quick(self) -> Callable[[Any], bool]:
+        try:
+            from jsonschema_rs import Draft202012Validator
+        except ImportError:
+            return lambda _: False
+        return Draft202012Validator(self.rules).is_valid
+
+    @cached_property
+    def _own_rules(self) -> "Validator":
+        """Without those of its members and items."""
+        from jsonschema import Draft202012Validator
+
+        members = dict.fromkeys(self.rules.get("properties", ()), True)
+        return Draft202012Validator({**self.rules, "properties": members, "items": True})
+
+    @cached_property
+    def _inner(self) -> "dict[str | None, _Part]":
+        """By key. Under None is the part for a list's items."""
+        inner = {**self.rules.get("properties", {}), None: self.rules.get("items", {})}
+        return {key: _Part(rules, {}) for key, rules in inner.items()}
+
+    def errors(self, value: object, path: Path = ()) -> Iterator[tuple[Path, "ValidationError"]]:
+        """Goes down only into what is not plainly valid."""
+        with suppress(ValueError):  # half a surrogate pair, or a number that jsonschema-rs cannot hold
+            if self._quick(value):
+                return
+        yield from ((path, error) for error in self._own_rules.iter_errors(value))  # type: ignore[arg-type]
+        if isinstance(value, dict):
+            for key in filter(self._inner.__contains__, value):
+                yield from self._inner[key].errors(value[key], (*path, key))
+        elif isinstance(value, list) and "items" in self.rules:
+            for index, item in enumerate(value):
+                yield from self._inner[None].errors(item, (*path, index))
+
+
+def _inlined(rules: Any, home: Json) -> Any:
+    """With what each reference stands for in its place."""
+    if not isinstance(rules, dict):
+        return rules
+    if reference := rules.get("$ref"):
+        name, _, definition = reference.partition("#/$defs/")
+        return _inlined(schema(name), schema(name)) if name else _inlined(home["$defs"][definition], home)
+    return {key: _inlined(inner, home) for key, inner in rules.items() if key not in ("$schema", "$defs")}
+
+
 @cache
-def _quick(reference: str) -> Any:
-    from jsonschema_rs import Draft202012Validator, Registry
-
-    registry = Registry([(f"json-schema:///{name}", schema(name)) for name in (DELTA, STATE)])
-    return Draft202012Validator({"$ref": reference}, registry=registry)
-
-
-def is_plainly_valid(value: object, reference: str) -> bool:
-    try:
-        return bool(_quick(reference).is_valid(value))
-    except ValueError:  # half a surrogate pair, or a number that it cannot hold: jsonschema decides
-        return False
-
-
-def _references() -> Iterator[tuple[int, str]]:
-    """The identity of each object in the schemas, with a reference to it."""
-    stack: list[tuple[str, object]] = [(f"{name}#", schema(name)) for name in (DELTA, STATE)]
-    while stack:
-        reference, part = stack.pop()
-        if isinstance(part, dict):
-            yield id(part), reference
-            stack += ((f"{reference}/{key}", inner) for key, inner in part.items())
-        elif isinstance(part, list):
-            stack += ((f"{reference}/{index}", inner) for index, inner in enumerate(part))
+def _whole(name: str) -> _Part:
+    return _Part(schema(name), schema(name))
 
 
 @cache
-def _thorough(reference: str) -> Any:
-    """jsonschema, taught not to walk through what is plainly valid."""
-    from jsonschema import Draft202012Validator, validators
-    from referencing import Registry
-    from referencing.jsonschema import DRAFT202012
-
-    references = dict(_references())
-
-    def failing_properties(validator: Any, rules: Json, value: object, _: Json) -> Iterator["ValidationError"]:
-        for key, member in value.items() if isinstance(value, dict) else ():
-            if key in rules and not is_plainly_valid(member, references[id(rules[key])]):
-                yield from validator.descend(member, rules[key], path=key)
-
-    def failing_items(validator: Any, rule: Json, value: object, _: Json) -> Iterator["ValidationError"]:
-        for index, item in enumerate(value if isinstance(value, list) else ()):
-            if not is_plainly_valid(item, references[id(rule)]):
-                yield from validator.descend(item, rule, path=index)
-
-    # Without "$schema", jsonschema keeps to the extended class when it follows a reference.
-    bare = {name: {key: part for key, part in schema(name).items() if key != "$schema"} for name in (DELTA, STATE)}
-    registry: Any = Registry().with_resources((name, DRAFT202012.create_resource(bare[name])) for name in bare).crawl()
-    extended = validators.extend(Draft202012Validator, {"properties": failing_properties, "items": failing_items})  # type: ignore[no-untyped-call]
-    return extended(bare.get(reference, {"$ref": reference}), registry=registry)
-
-
-def _is_valid(value: object, reference: str) -> bool:
-    return is_plainly_valid(value, reference) or bool(_thorough(reference).is_valid(value))
+def _guide_form() -> dict[str | int, _Part]:
+    return {key: _Part(rules, {}) for key, rules in schema(DELTA)["$defs"]["guide_form"]["properties"].items()}
 
 
 def schema_faults(value: Json, name: str) -> Iterator[Fault]:
     """Every way in which a value misses a schema. Fields in guide form give one note instead."""
-    guide_fields = schema(DELTA)["$defs"]["guide_form"]["properties"] if name == DELTA else {}
-    in_guide_form: dict[str, None] = {}
-    seen = set()
-    for error in _thorough(name).iter_errors(value):
-        path = tuple(error.absolute_path)
-        if path and path[0] in guide_fields and _is_valid(value[path[0]], _GUIDE_FORM + path[0]):
-            in_guide_form[path[0]] = None
+    in_guide_form, seen = set(), set()
+    for path, error in _whole(name).errors(value):
+        other_form = _guide_form().get(path[0]) if path and name == DELTA else None
+        if other_form and not any(other_form.errors(value[str(path[0])])):
+            in_guide_form.add(path[0])
             continue
         for fault in _describe(error, path):
             if (fault.code, fault.path) not in seen:
                 seen.add((fault.code, fault.path))
                 yield fault
-    if in_guide_form:
-        cause = f"it follows the guide's table in {listing(in_guide_form)}, so CBG's script would refuse the paste"
-        yield Fault("guide-form", cause, (next(iter(in_guide_form)),))
+    if fields := in_guide_form and [key for key in value if key in in_guide_form]:
+        cause = f"it follows the guide's table in {listing(fields)}, so CBG's script would refuse the paste"
+        yield Fault("guide-form", cause, (fields[0],))
 
 
 def _describe(error: "ValidationError", path: tuple[Any, ...]) -> Iterator[Fault]:

@@ -3,13 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple
 
 from cbg_paste import limits
-from cbg_paste.extract.find import Found
-from cbg_paste.judge.damage import MARKDOWN, Undone, undo, with_backslashes_halved
+from cbg_paste.blocks.layout import Found
+from cbg_paste.blocks.strict_json import decode
+from cbg_paste.blocks.tree import Node
+from cbg_paste.judge.damage import Undone, undo
 from cbg_paste.judge.faults import Fault
-from cbg_paste.judge.survey import Survey, has_too_many_digits
+from cbg_paste.judge.survey import Survey
 from cbg_paste.model import UNDECODABLE, Json
 from cbg_paste.protocol import DELTA_TYPE
 from cbg_paste.wording import json_path, listing, quote
@@ -24,80 +26,28 @@ class Reading(NamedTuple):
     survey: Survey | None = None
 
 
-class _Inexact(float):
-    """A number such as 3.0000000000000001, which is no integer though its float is."""
-
-    spelling: str
-
-    def is_integer(self) -> bool:
-        return False
-
-    def __repr__(self) -> str:
-        return self.spelling
-
-
-def _refuse(_: str) -> NoReturn:
-    raise ValueError
-
-
-def _integer(spelling: str) -> int:
-    return int(spelling) if len(spelling.lstrip("-")) <= limits.NUMBER_DIGITS else _refuse(spelling)
-
-
-def _fraction(spelling: str) -> float:
-    from fractions import Fraction
-
-    exact, rounded = _refuse(spelling) if has_too_many_digits(spelling) else Fraction(spelling), float(spelling)
-    if exact == rounded or not rounded.is_integer():
-        return rounded
-    if exact.denominator == 1:
-        return int(exact)
-    inexact = _Inexact(rounded)
-    inexact.spelling = spelling
-    return inexact
-
-
-def _object(pairs: list[tuple[str, Any]]) -> Json:
-    members = dict(pairs)
-    return members if len(members) == len(pairs) else _refuse("")
-
-
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=_object, parse_int=_integer, parse_float=_fraction, parse_constant=_refuse
-)
-
-
-def _decode(text: str) -> Json | Exception:
-    try:
-        value: Json = _DECODER.decode(text)
-    except (ValueError, RecursionError) as error:
-        return error
-    return value
-
-
-def read(found: Found) -> Reading:
-    text = found.text
-    if len(text) > limits.BLOCK_BYTES // 4 and len(text.encode(errors="replace")) > limits.BLOCK_BYTES:
-        fault = Fault("too-large", f"it is larger than {limits.BLOCK_BYTES // limits.MIB} MiB")
-        return Reading(None, [fault], text, Survey(text[:4096], found.has_start))
+def read(message: str, found: Found) -> Reading:
+    text, node = message[found.start : found.end], found.node
     if found.form == "frame only":
         return Reading(None, [Fault("truncated", "a delta is announced here, but no block follows")], text)
-    is_whole = found.form == "object" and found.has_start and found.has_end
-    is_readable = is_whole and UNDECODABLE not in text
-    if is_readable and isinstance(value := _decode(text), dict):
-        return Reading(value, [], text)
-    if found.framing.banner and found.has_end and _is_placeholder(text):
+    if len(text) > limits.BLOCK_BYTES // 4 and len(text.encode(errors="replace")) > limits.BLOCK_BYTES:
+        fault = Fault("too-large", f"it is larger than {limits.BLOCK_BYTES // limits.MIB} MiB")
+        return Reading(None, [fault], text, node and Survey(message, node))
+    if node and not node.parts and UNDECODABLE not in text:
+        return Reading(node.value, [], text)
+    if found.framing.banner and (not node or node.has_end) and _is_placeholder(text):
         return Reading(None, [Fault("placeholder", "the banner lines hold a placeholder, not a block")], text)
-    if found.form == "other content":
+    if node is None:
         return Reading(None, [Fault("not-json", _instead_of_json(text))], text)
 
-    undone = undo(text)
-    value = _decode(undone.text) if is_readable else ValueError()
+    undone, is_readable = undo(message, node), not node.is_cut and UNDECODABLE not in text
+    value = decode(undone.text) if is_readable else ValueError()
     ambiguity = undone.ambiguity or _backslash_ambiguity(undone, value)
     if isinstance(value, dict) and not ambiguity:
-        return Reading(value, [Fault("cleaned", f"undid {listing(undone.damage)}")], undone.text)
-    survey = Survey(undone.text, found.has_start)
-    faults = list(_diagnose(found, survey))
+        notes = [Fault("cleaned", f"undid {listing(undone.damage)}")] if undone.damage else []
+        return Reading(value, notes, undone.text)
+    survey = Survey(message, node)
+    faults = list(_diagnose(text, node, found.shape == "state", survey))
     if ambiguity and is_readable and (isinstance(value, dict) or not faults):
         faults = [Fault("not-json", f"it has two readings: {ambiguity[1]}", offset=ambiguity[0])]
     return Reading(None, faults or [_first_syntax_error(undone.text, value)], undone.text, survey)
@@ -117,25 +67,23 @@ def _is_placeholder(text: str) -> bool:
 
 
 def _backslash_ambiguity(undone: Undone, value: object) -> tuple[int, str] | None:
-    if not isinstance(value, dict) or MARKDOWN not in undone.damage or "\\\\" not in undone.text:
-        return None
-    other = _decode(with_backslashes_halved(undone.text))
+    other = decode(undone.other_reading) if undone.other_reading and isinstance(value, dict) else None
     if isinstance(other, dict) and other != value:
         return undone.text.index("\\\\"), "it was escaped for Markdown, so \\\\ may stand for one backslash or for two"
     return None
 
 
-def _diagnose(found: Found, survey: Survey) -> Iterator[Fault]:
+def _diagnose(text: str, node: Node, is_a_state: bool, survey: Survey) -> Iterator[Fault]:
     if survey.too_large:
         yield survey.too_large
         return
-    if (offset := found.text.find(UNDECODABLE)) >= 0:
+    if (offset := text.find(UNDECODABLE)) >= 0:
         yield Fault("undecodable", "it holds bytes that are not valid in the file's encoding", offset=offset)
-    if not found.has_start:
-        yield Fault("truncated", "its start is missing" if found.has_end else "its start and end are missing", offset=0)
+    if not node.has_start:
+        yield Fault("truncated", "its start is missing" if node.has_end else "its start and end are missing", offset=0)
         return
-    if not found.has_end:
-        yield Fault("truncated", "it ends before its closing brace", offset=len(found.text))
+    if not node.has_end:
+        yield Fault("truncated", "it ends before its closing brace", offset=len(text))
         return
     if offset >= 0:  # the bytes may have been its quotes
         return
@@ -146,7 +94,7 @@ def _diagnose(found: Found, survey: Survey) -> Iterator[Fault]:
         yield Fault("duplicate-key", f"{json_path(path)} occurs twice", path, survey.duplicates[path])
     elisions, others = {}, dict(survey.faults)
     for path, offset, stand_in in survey.stand_ins:
-        if found.shape == "state" or path[:1] == ("current_state",):
+        if is_a_state or path[:1] == ("current_state",):
             elisions[path] = Fault("elided", f"{quote(stand_in)} stands in for content", path, offset)
         else:
             others.setdefault("a comment" if stand_in[0] in "/#" else f"a bare {quote(stand_in)}", offset)

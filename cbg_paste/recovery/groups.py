@@ -19,7 +19,7 @@ def last_active(chat: list[Block]) -> float | None:
     return max(times, default=conversation and conversation.updated)
 
 
-def by_project(report: Report) -> list[Group]:
+def by_project(report: Report) -> tuple[Group, ...]:
     """Newest first. A group's verdict is that of `--project`, so it heeds blocks from outside the export too."""
     members: dict[str | None, list[Block]] = defaultdict(list)
     for block in report.blocks:
@@ -32,7 +32,7 @@ def by_project(report: Report) -> list[Group]:
             chats[block.origin.thread].append(block)
         answer = preflight(Report((*blocks, *(outside if project else ())), report.unread))
         groups.append(Group(project, sorted(chats.values(), key=_age), answer))
-    return sorted(groups, key=lambda group: _age(group.chats[0]))
+    return tuple(sorted(groups, key=lambda group: _age(group.chats[0])))
 
 
 def _age(chat: list[Block]) -> float:

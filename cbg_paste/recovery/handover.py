@@ -10,7 +10,7 @@ from cbg_paste.wording import count, fenced, inert, inert_json, listing
 
 def _ready_block(answer: Preflight) -> Block:
     if answer.block is None:
-        raise Refused(f"the verdict is {answer.verdict}, not ready")
+        raise Refused("not-ready", f"the verdict is {answer.verdict}, not ready")
     return answer.block
 
 
@@ -19,22 +19,22 @@ def paste_message(answer: Preflight) -> str:
     block = _ready_block(answer)
     if answer.route != "paste":
         what = "CBG's script would refuse a delta in guide form" if block.is_delta else "a state file cannot be pasted"
-        raise Refused(f"{what}, so its state must be uploaded")
+        raise Refused("upload-only", f"{what}, so its state must be uploaded")
     return (
         "Here is recovery material from the previous session:\n\n"
-        f"{BANNER}\n{DELTA_LABEL}\n{inert_json(block.value)}\n{RULE}\n\n"
+        f"{BANNER}\n{DELTA_LABEL}\n{inert_json(block.data)}\n{RULE}\n\n"
         "Please use this to restore session context.\n"
     )
 
 
 def state_file(answer: Preflight) -> str:
     """The content of SESSION_STATE.json."""
-    return inert_json(_ready_block(answer).state) + "\n"
+    return inert_json(_ready_block(answer).record) + "\n"
 
 
 def block_to_ask_for(answer: Preflight) -> Block:
     if not answer.maybe_newer:
-        raise Refused("no rejected block may be the newest, so there is nothing to ask for")
+        raise Refused("nothing-to-ask", "no rejected block may be the newest, so there is nothing to ask for")
 
     def recency(block: Block) -> tuple[float, ...]:
         return block.highest_seq is None, block.highest_seq or 0, block.origin.time or 0, block.origin.order
@@ -65,14 +65,14 @@ def _in_words(message: str) -> str:
 def l1a_material(answer: Preflight) -> list[Block]:
     blocks = [*filter(None, [answer.candidate]), *answer.maybe_newer]
     if len(projects := projects_of(answer.report.live)) > 1:
-        raise Refused(f"the blocks come from several Projects ({listing(projects)}); name one with --project")
+        raise Refused("several-projects", f"the blocks come from several Projects ({listing(projects)}); choose one")
     return list({(block.id, block.errors): block for block in blocks}.values())
 
 
 def l1a_message(answer: Preflight, scope: str) -> str:
     """The operator's express word that the record may be rebuilt. We rebuild nothing ourselves."""
     if not scope.strip():
-        raise Refused("an L1A authorisation needs a scope")
+        raise Refused("no-scope", "an L1A authorisation needs a scope")
     blocks = l1a_material(answer)
     evidence = "the Project Sources, my uploads and the L1 recovery text below" if blocks else "the evidence at hand"
     parts = [
@@ -84,7 +84,7 @@ def l1a_message(answer: Preflight, scope: str) -> str:
         why = f"rejected: {listing(block.errors)}" if block.errors else "valid, but it may not be the newest"
         labels = [label for label in block.framing.labels if label in REJECTING_LABELS]
         lines = map(inert, block.text.expandtabs(2).split("\n"))
-        text = inert_json(block.value) if block.accepted else "\n".join([*labels, *lines])
+        text = inert_json(block.data) if block.accepted else "\n".join([*labels, *lines])
         seq = "unknown" if block.seq is None else block.seq
         parts.append(f"L1 recovery text {number} of {len(blocks)} (seq {seq}; {why}):\n{fenced(text, 'text')}")
     return "\n\n".join(parts) + "\n"
@@ -93,10 +93,11 @@ def l1a_message(answer: Preflight, scope: str) -> str:
 def fresh_install_message(report: Report) -> str:
     """The declaration that there is no earlier record."""
     if report.unread:
-        raise Refused(f"{report.unread[0].path} could not be read, and may hold an earlier record")
+        raise Refused("unread-source", f"{report.unread[0].path} could not be read, and may hold an earlier record")
     if blocks := len(report.blocks) + len(report.left_out):
         raise Refused(
-            f"the input holds {count(blocks, 'block')} of an earlier record, which a fresh install would lose"
+            "record-exists",
+            f"the input holds {count(blocks, 'block')} of an earlier record, which a fresh install would lose",
         )
     surfaces = "".join(f"- {BUNDLE}{surface}\n" for surface in BOOTSTRAP_SURFACES)
     return (

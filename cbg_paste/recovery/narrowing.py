@@ -32,7 +32,7 @@ def narrow(
     left_out = list(report.left_out)
     for block in report.blocks:
         (kept if stays(block) else left_out).append(block)
-    return Report(tuple(kept), report.sources, tuple(left_out))
+    return report._replace(blocks=tuple(kept), left_out=tuple(left_out))
 
 
 def left_out_a_higher_seq(left_out: Iterable[Block], block: Block) -> bool:

@@ -22,20 +22,20 @@ def seq_gap(now: Situation) -> Iterator[str]:
 
 
 def open_conflicts(now: Situation) -> Iterator[str]:
-    for entry in now.candidate.state["open_conflicts"]:
+    for entry in now.candidate.record["open_conflicts"]:
         if entry["status"] == "open":
             yield f"conflict {entry['conflict_id']} is open: {quote(entry['description'], 300)}"
 
 
 def blocking_decisions(now: Situation) -> Iterator[str]:
-    for entry in now.candidate.state["pending_decisions"]:
+    for entry in now.candidate.record["pending_decisions"]:
         if entry.get("blocking"):
             yield f"decision {entry['decision_id']} blocks the work: {quote(entry['question'], 300)}"
 
 
 def entries_changed(now: Situation) -> Iterator[str]:
     for earlier, later in pairwise(_way(now)):
-        for change in filter(_is_suspect, changes(earlier.state, later.state)):
+        for change in filter(_is_suspect, changes(earlier.record, later.record)):
             shown = change._replace(event="vanished") if change.after is None else change
             yield f"from seq {earlier.seq} to {later.seq}, {shown}"
 

@@ -1,11 +1,11 @@
 """What every pre-flight rule looks at: the live blocks, and the candidate among them."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 from typing import Literal
 
-from cbg_paste.judge.damage import undo
-from cbg_paste.model import Block, Report
+from cbg_paste.model import Block, Report, Sign
 from cbg_paste.recovery.order import is_after
 from cbg_paste.recovery.states import are_equal
 
@@ -34,11 +34,11 @@ def best(blocks: list[Block]) -> Block:
 
 class Situation:
     def __init__(self, report: Report, candidate: Block) -> None:
-        self.candidate = candidate
+        self.candidate, self.signs = candidate, report.signs
         self.accepted = [block for block in report.live if block.accepted]
         self.rejected = [block for block in report.live if not block.accepted]
         peers = [block for block in self.accepted if block.seq == candidate.seq]
-        self.copies = [block for block in peers if are_equal(block.state, candidate.state)] or [candidate]
+        self.copies = [block for block in peers if are_equal(block.record, candidate.record)] or [candidate]
         self._first = {block.origin.thread: block for block in reversed(self.copies)}
         self._last = {block.origin.thread: block for block in self.copies}
         timed = sorted((b for b in self.copies if b.origin.time is not None), key=lambda b: b.origin.time or 0)
@@ -54,7 +54,7 @@ class Situation:
         copies = self._first.get(block.origin.thread), self._by_id.get(block.origin.after), *self._timed
         return any(is_after(block, copy) for copy in copies if copy)
 
-    def comes_before(self, block: Block) -> bool:
+    def comes_before(self, block: Block | Sign) -> bool:
         """Does some occurrence of the candidate's state follow the block?"""
         return any(is_after(copy, block) for copy in (self._last.get(block.origin.thread), *self._timed) if copy)
 
@@ -93,4 +93,5 @@ class Situation:
 
 
 def _squeezed(text: str) -> str:
-    return "".join(undo(text).text.split())
+    """Without all that transit may add or change."""
+    return re.sub(r"""[\s>\\"“”„\u200b-\u200d\u2060\ufeff]+""", "", text)

@@ -53,7 +53,7 @@ def changes(old: Json, new: Json) -> Iterator[Change]:
     for key, words in _LISTS.items():
         before, after = old[key], new[key]
         same = len(before) if before == after[: len(before)] else 0  # most often a list has only grown
-        yield from _list_changes(before[same:], after[same:], state_lists()[key], words)
+        yield from _list_changes([*map(dict, before[same:])], [*map(dict, after[same:])], state_lists()[key], words)
 
 
 def _list_changes(old: list[Json], new: list[Json], id_key: str, words: tuple[str, str, str, str]) -> Iterator[Change]:

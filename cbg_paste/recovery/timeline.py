@@ -25,14 +25,14 @@ class Step(NamedTuple):
     last_seq: int | None = None
 
 
-def history(report: Report) -> list[Step]:
+def history(report: Report) -> tuple[Step, ...]:
     """The steps of the live blocks, newest first. If there are several Projects, each has its own run."""
     live = report.live
     projects = projects_of(live)
     runs: dict[str | None, list[Block]] = defaultdict(list)
     for block in live:
         runs[projects[0] if len(projects) == 1 else block.origin.project].append(block)
-    return [step for project, blocks in runs.items() for step in reversed(list(_steps(blocks, project)))]
+    return tuple(step for project, blocks in runs.items() for step in reversed(list(_steps(blocks, project))))
 
 
 def _steps(blocks: list[Block], project: str | None) -> Iterator[Step]:
@@ -48,7 +48,7 @@ def _steps(blocks: list[Block], project: str | None) -> Iterator[Step]:
                 yield Step("rejected", copies[0].seq, project, copies[0], len(copies))
                 continue
             block = best(copies)
-            options = [(before, tuple(changes(before.state, block.state))) for before in previous[:MOST_RIVALS]]
+            options = [(before, tuple(changes(before.record, block.record))) for before in previous[:MOST_RIVALS]]
             since, what = min(options, key=lambda option: len(option[1])) if options else (None, _from_nothing(block))
             yield Step("snapshot", block.seq, project, block, len(copies), since, what, is_fork=len(snapshots) > 1)
         previous = snapshots or previous
@@ -74,7 +74,7 @@ def _occurrences(blocks: list[Block]) -> list[list[Block]]:
     for block in blocks:
         copies = by_id.get((block.id, block.errors))
         if copies is None and block.accepted:
-            copies = next((known for known in states[-MOST_RIVALS:] if are_equal(known[0].state, block.state)), None)
+            copies = next((known for known in states[-MOST_RIVALS:] if are_equal(known[0].record, block.record)), None)
         if copies is None:
             steps.append(copies := [])
             if block.accepted:
@@ -86,4 +86,4 @@ def _occurrences(blocks: list[Block]) -> list[list[Block]]:
 
 def _from_nothing(block: Block) -> tuple[Change, ...]:
     nothing: Json = {key: [] for key in state_lists()}
-    return tuple(changes(nothing, block.state))
+    return tuple(changes(nothing, block.record))

@@ -53,9 +53,16 @@ def _picked(report: Report, pick: str) -> Block:
     named = [block for block in report.blocks if block.id == pick.strip().lower()]
     accepted = [block for block in named if block.accepted]
     if not named:
-        raise Refused(f"no block has the id {quote(pick)}; if the chat came from the clipboard, copy it again")
+        raise Refused(
+            "no-such-block", f"no block has the id {quote(pick)}; if the chat came from the clipboard, copy it again"
+        )
     if not accepted:
-        raise Refused(f"{pick} is L1 recovery text ({listing(named[0].errors)}); only an accepted block can be picked")
-    if any(block.value != accepted[0].value for block in accepted):
-        raise Refused(f"two different blocks have the id {pick}; name only the source that holds the right one")
+        raise Refused(
+            "not-accepted",
+            f"{pick} is L1 recovery text ({listing(named[0].errors)}); only an accepted block can be picked",
+        )
+    if any(block.data != accepted[0].data for block in accepted):
+        raise Refused(
+            "ambiguous-id", f"two different blocks have the id {pick}; name only the source that holds the right one"
+        )
     return best([block for block in accepted if block.origin.live] or accepted)

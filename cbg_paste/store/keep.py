@@ -8,8 +8,9 @@ from typing import NamedTuple
 from cbg_paste.encoding import to_bytes, to_text
 from cbg_paste.model import Block, Origin
 from cbg_paste.recovery.order import is_after
+from cbg_paste.sources.kept import as_message
 from cbg_paste.store.atomic import write_atomically
-from cbg_paste.store.layout import as_message, file_name, file_text
+from cbg_paste.store.file_texts import file_name, file_text
 
 
 class Kept(NamedTuple):

@@ -1,0 +1,1 @@
+"""A request in, a result out. Nothing here parses arguments or prints."""

@@ -1,0 +1,164 @@
+"""The rules for CBG's own marks in the text that no block took. They read marks and numbers, never what talk means."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from cbg_paste.blocks.frames import GAP, NAME
+from cbg_paste.blocks.layout import LABELS, REJECTING, Layout
+from cbg_paste.blocks.tree import Mark
+from cbg_paste.model import SignKind
+
+Span = tuple[int, int]
+
+_STATE_SEQ = r"state\\?_seq(?<!\wstate_seq)(?![A-Za-z_])"
+_NUMBER = r"(?<![A-Za-z0-9_.-])([0-9]{1,18})(?![A-Za-z0-9_]|[-:.,/][0-9])"
+_IN_ONE_CLAUSE = r"(?:&#?\w{1,8};|[^\d\n.,;!?+<。，、]){0,32}?(?:\n\s{0,9}(?=[0-9]+[ \t]*(?:\n|\Z)))?"
+_ARROW = r"[ `*]*(?:[-=]{1,2}>|[→⇒➜➔⟶|\t])[ `*]*"
+_BESIDE_THE_KEY = rf"({_IN_ONE_CLAUSE}){_NUMBER}(?:({_ARROW}|[ `*]+[^\W\d]{{1,3}}[ `*]+){_NUMBER})?"
+_BESIDE_THE_NAME = rf"[ #*`|\t(:]{{1,9}}{_NUMBER}|(?s:.){{0,60}}?(?<![A-Za-z_])[Ss]eq(?:{GAP})?{_NUMBER}"
+_IN_A_FILE_NAME = r"[-_. ]?(?:seq[-_]?)?([0-9]{1,6})\.[a-z]{2,4}\b"
+_STARTS_AN_ITEM = rf"(?:(?:\A|\n)(?:[^\w\n]|\d)*|(?<![a-z])[Tt]ype{GAP})\Z"
+_FIELD = r"(?m)^[^\w\n]*([^\W\d][\w ]{0,24}?)[*_ ]*[:：|\t][*_` ]*(?:\w+ )?([ABC])[*_`]*(?: *[^\w\s+#].*| *)$"
+_ANOTHER_FIELD = r"(?m)^[^\w\n]*\w[\w ]{0,30}[*_ ]*[:：|\t]"
+
+
+class Clue(NamedTuple):
+    """A mark. Whether it is a sign depends on the chat around it, and on the candidate."""
+
+    start: int
+    kind: SignKind | Literal["dossier"]
+    seq: int | None = None
+
+
+def _matches(pattern: str, text: str, talk: list[Span]) -> Iterator[tuple[re.Match[str], int]]:
+    """Each with the end of its stretch of talk."""
+    return ((match, end) for start, end in talk for match in re.compile(pattern).finditer(text, start, end))
+
+
+def state_seq_with_a_number(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
+    """In prose, code, YAML or a table. Of "3 → 4" and "from 3 to 4" it is the second."""
+    text = layout.text
+    for key, end in _matches(_STATE_SEQ, text, talk):
+        if beside := re.compile(_BESIDE_THE_KEY).match(text, key.end(), end):
+            words, first, link, second = beside.groups()
+            is_a_step = second and (
+                re.fullmatch(_ARROW, link) or (words.strip(" `*:") and int(second) == int(first) + 1)
+            )
+            yield Clue(key.start(), "state_seq", int(second if is_a_step else first))
+        elif (seq := _in_its_column(text, key.start(), end)) is not None:
+            yield Clue(key.start(), "state_seq", seq)
+
+
+def _in_its_column(text: str, heading: int, end: int) -> int | None:
+    before = text[max(0, heading - 200) : heading].rpartition("\n")[2]
+    rows = re.compile(r"(?:[^\n]{0,400}\n(?=[^\n]{0,400}[|\t])){0,40}[^\n]{0,400}").match(text, heading, end)
+    column = len(re.findall(r"[|\t]", before))
+    table = [re.split(r"[|\t]", row) for row in (before + rows[0]).split("\n")] if rows else []
+    cells = [row[column].strip(" `*") for row in table if len(row) > max(column, 1)]
+    numbers = [int(cell) for cell in cells[1:] if re.fullmatch("[0-9]{1,18}", cell)]
+    return max(numbers) if numbers and cells[0] == "state_seq" else None
+
+
+def name_with_a_seq(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
+    """The type's name starts a line, a list item or a table row, or is a file's name."""
+    text = layout.text
+    for name, end in _matches(NAME, text, talk):
+        if in_a_file_name := re.compile(_IN_A_FILE_NAME).match(text, name.end(), end):
+            yield Clue(name.start(), "name", int(in_a_file_name[1]))
+        elif re.compile(_STARTS_AN_ITEM).search(text, max(0, name.start() - 50), name.start()):
+            if (seq := _seq_beside(text, name.end(), end)) is not None:
+                yield Clue(name.start(), "name", seq)
+
+
+def _seq_beside(text: str, start: int, end: int) -> int | None:
+    beside = re.compile(_BESIDE_THE_NAME).match(text, start, end)
+    return int(beside[1] or beside[2]) if beside else None
+
+
+def delta_label_at_the_head(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
+    """It starts a line and is followed by something else than a block, but is not the subject of a sentence."""
+    for index, label in _free_labels(layout, "DELTA_LABEL"):
+        seq = _seq_beside(layout.text, label.end, layout.pieces[index].end)
+        if layout.starts_its_line(index, label) and (seq is not None or not _is_a_subject(layout, label)):
+            yield Clue(label.start, "label", seq)
+
+
+def _is_a_subject(layout: Layout, label: Mark) -> bool:
+    return layout.text[label.end : label.end + 9].lstrip(" *`")[:1].islower()
+
+
+def _free_labels(layout: Layout, *kinds: str) -> Iterator[tuple[int, Mark]]:
+    """Those that label a reply: they belong to no block and no list, and do not stand in mid-sentence."""
+    for index in range(len(layout.pieces)):
+        labels = {label.kind: label for label in layout.marks(index, *kinds) if label not in layout.used}
+        if labels and not layout.is_a_list_of_labels(index):
+            for label in labels.values():
+                if layout.starts_its_line(index, label) or layout.ends_its_line(index, label):
+                    yield index, label
+
+
+def a_dossier(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
+    """A field whose value is just B or C, beside another field. Their names may be in any language."""
+    if _is_a_reply_with_a_delta(layout) or not any(_free_labels(layout, *LABELS)):
+        return
+    for field in (field for span in talk for field in _mode_fields(layout.text, span) if field[2] != "A"):
+        yield Clue(field.start(), "dossier")
+
+
+def _mode_fields(text: str, span: Span) -> Iterator[re.Match[str]]:
+    for field in re.compile(_FIELD).finditer(text, *span):
+        above = text[max(0, field.start() - 300) : field.start()].rstrip().rpartition("\n")[2]
+        if any(re.match(_ANOTHER_FIELD, line) for line in (above, text[field.end() : field.end() + 60].lstrip())):
+            yield field
+
+
+def _is_a_reply_with_a_delta(layout: Layout) -> bool:
+    return layout.role is not None and any(block.shape == "delta" and block.node for block in layout.blocks)
+
+
+def safe_to_save(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
+    """On a reply that does not say mode A. It counts from the reply's end, and only with or after a dossier."""
+    if layout.role == "user" or _is_a_reply_with_a_delta(layout):
+        return
+    for index, label in _free_labels(layout, "SAFE_LABEL"):
+        start, end = reply_around(layout, index, label)
+        modes = {field[2] for field in _mode_fields(layout.text, (start, end))}
+        says_a = "A" in modes or re.compile(r"(?:(?i:\bmod\w*)[ :*`]+|\(\w+ ?)A\b").search(layout.text, start, end)
+        if not _is_a_subject(layout, label) and not says_a:
+            yield Clue(max(label.start, end - 1), "safe-to-save")
+
+
+def drafts(layout: Layout) -> list[Span]:
+    """The replies that are labelled DRAFT or DO NOT SAVE."""
+    return [reply_around(layout, *found) for found in _free_labels(layout, *REJECTING)]
+
+
+def reply_around(layout: Layout, index: int, label: Mark) -> Span:
+    """With no speaker lines, a reply is taken to reach from its label over its dossier, or else one paragraph."""
+    text, pieces = layout.text, layout.pieces
+    first, last = _stretch(layout, index, -1), _stretch(layout, index, 1)
+    if layout.role and first == 0 and last == len(pieces) - 1 and not layout.blocks:
+        return 0, len(text)
+    low, high = (
+        min(pieces[first].start, label.start),
+        pieces[last].start if layout.marks(last, *LABELS) else pieces[last].end,
+    )
+    above, below = (list(_mode_fields(text, span)) for span in ((low, label.start), (label.end, high)))
+    start, end = above[-1].start() if above else label.start, below[0].end() if below and not above else label.end
+    is_at_the_top = not above and bool(below or not text[low : label.start].strip())
+    for _ in range(1 if is_at_the_top else 2):
+        start = max(low, text.rfind("\n\n", low, max(low, start - 1)))
+    for _ in range(2 if is_at_the_top else 0 if above else 1):
+        end = high if (blank := text.find("\n\n", end, high)) < 0 else blank + 2
+    return start, max(end, label.end)
+
+
+def _stretch(layout: Layout, index: int, step: int) -> int:
+    """The last piece in one direction before another label or a block."""
+    last = len(layout.pieces) - 1
+    while 0 <= (other := index + step) <= last and other not in layout.taken:
+        index = other
+        if layout.labels(index):
+            break
+    return index

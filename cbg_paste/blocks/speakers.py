@@ -1,0 +1,91 @@
+"""Splits a transcript at its speaker lines. They are known by their shape and their turns, in any language."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from cbg_paste.model import Message
+
+# A few words that start a line, as in "You said:", "## Prompt:" or "**User**".
+_TAG = re.compile(
+    r"\n([ >#*_]{0,8}+)((?![a-z]+[:_ ])[^\W\d][\w .()'’-]{0,30}+)[*_\xa0\u202f ]*+([:：]|(?=\n))[*_ ]*+(\n?)"
+)
+_NAMES_THE_MODEL = re.compile(r"(?i)chatgpt|claude|\bassistant\b|\bgpt-").search
+_MOST_WORDS = 4
+
+
+class _Tag(NamedTuple):
+    name: str
+    decoration: str
+    has_colon: bool
+    is_alone: bool
+
+
+def turns(message: Message) -> Iterator[Message]:
+    """A message whose role is known is one turn already."""
+    text = message.text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in message.text else message.text
+    speakers = [] if message.origin.role else _speakers(text)
+    role, start, line, column = message.origin.role, 0, message.origin.line, message.origin.column
+    for tag_start, tag_end, following in [*speakers, (len(text), len(text), None)]:
+        if start < tag_start:
+            origin = message.origin._replace(role=role, line=line, column=column)
+            yield Message(text[start:tag_start], origin, message.whole and not speakers, spare=message.spare)
+        line += text.count("\n", start, tag_end)
+        role, start, column = following, tag_end, tag_end - text.rfind("\n", tag_start, tag_end)
+        column = column if text.find("\n", tag_start, tag_end) >= 0 else tag_end - tag_start + 1
+
+
+def _speakers(text: str) -> list[tuple[int, int, str]]:
+    """The extent of each speaker's tag, and the role."""
+    spans: dict[_Tag, list[tuple[int, int]]] = defaultdict(list)
+    padded, at = f"\n{text}", 0
+    while found := _TAG.search(padded, at):
+        decoration, name, colon, line_end = found.groups()
+        at = found.end() - len(line_end)
+        if name.count(" ") < _MOST_WORDS and (colon or not name.endswith(".")):
+            spans[_Tag(name.rstrip(" _"), decoration, bool(colon), bool(line_end))].append(
+                (found.start(), found.end() - 1)
+            )
+    model = max(
+        (tag for tag in spans if _is_the_model(tag, len(spans[tag]))),
+        key=lambda tag: (tag.has_colon, len(spans[tag])),
+        default=None,
+    )
+    user, model = (_other_side(model, spans), model) if model else _taking_turns(text, spans)
+    sides = [(tag, role) for tag, role in ((user, "user"), (model, "assistant")) if tag]
+    return sorted((start, end, role) for tag, role in sides for start, end in spans[tag])
+
+
+def _is_the_model(tag: _Tag, times: int) -> bool:
+    return bool(_NAMES_THE_MODEL(tag.name)) and (tag.has_colon or times > 1 or bool(tag.decoration.strip()))
+
+
+def _other_side(model: _Tag, spans: dict[_Tag, list[tuple[int, int]]]) -> _Tag | None:
+    """The tag of the same shape that is most often followed by the model's."""
+    alike = Counter({tag: len(own) for tag, own in spans.items() if tag != model and tag[1:] == model[1:]})
+    scores = {tag: _handovers(spans[tag], spans[model]) for tag, _ in alike.most_common(12)}
+    best = max(scores, key=lambda tag: (scores[tag], -spans[tag][0][0]), default=None)
+    return best if best and scores[best] * 2 >= min(len(spans[model]), alike[best]) + 1 else None
+
+
+def _handovers(one: list[tuple[int, int]], other: list[tuple[int, int]]) -> int:
+    order = sorted([*((start, 0) for start, _ in one), *((start, 1) for start, _ in other)])
+    return sum(first[1] < second[1] for first, second in pairwise(order))
+
+
+def _taking_turns(text: str, spans: dict[_Tag, list[tuple[int, int]]]) -> tuple[_Tag | None, _Tag | None]:
+    """With no model named: two lines of one shape that alternate. The labels are on the model's side."""
+    lines = Counter({tag: len(own) for tag, own in spans.items() if tag.is_alone and len(own) > 1})
+    marked = [tag for tag, _ in lines.most_common(8) if tag.has_colon or tag.decoration.strip()]
+    for one, other in combinations(marked, 2):
+        if one[1:] == other[1:] and _handovers(spans[one], spans[other]) >= max(2, 0.8 * lines[one] - 1):
+            starts = sorted((start, tag) for tag in (one, other) for start, _ in spans[tag])
+            labels = Counter({starts[0][1]: 0, starts[1][1]: 0})
+            for (start, tag), (end, _) in pairwise([*starts, (len(text), one)]):
+                labels[tag] += text.count("[STATE DELTA", start, end) + text.count("[DRAFT", start, end)
+            return (
+                (one, other) if min((one, other), key=lambda tag: (labels[tag], spans[tag][0])) == one else (other, one)
+            )
+    return None, None

@@ -1,0 +1,88 @@
+"""Reads JSON that has a single reading: no repeated key, no NaN, and no number that would be rounded."""
+
+import json
+import re
+from typing import Any, NoReturn
+
+from cbg_paste import limits
+from cbg_paste.model import Json
+
+_NUMBER = r"-?(\d+)(?:\.(\d+))?(?:[eE][-+]?(\d+))?"
+_FIRST_SPAN = 1 << 15
+
+
+class _Inexact(float):
+    """A number such as 3.0000000000000001, which is no integer though its float is."""
+
+    spelling: str
+
+    def is_integer(self) -> bool:
+        return False
+
+    def __repr__(self) -> str:
+        return self.spelling
+
+
+def has_too_many_digits(number: str) -> bool:
+    """The exponent counts at its value: 1e400 has 401 digits."""
+    parts = re.fullmatch(_NUMBER, number)
+    if not parts:
+        return False
+    whole, fraction, exponent = parts.groups("")
+    return len(whole) + len(fraction) + int(exponent.lstrip("0")[:9] or 0) > limits.NUMBER_DIGITS
+
+
+def _refuse(_: str) -> NoReturn:
+    raise ValueError
+
+
+def _integer(spelling: str) -> int:
+    return int(spelling) if len(spelling.lstrip("-")) <= limits.NUMBER_DIGITS else _refuse(spelling)
+
+
+def _fraction(spelling: str) -> float:
+    from fractions import Fraction
+
+    exact, rounded = _refuse(spelling) if has_too_many_digits(spelling) else Fraction(spelling), float(spelling)
+    if exact == rounded or not rounded.is_integer():
+        return rounded
+    if exact.denominator == 1:
+        return int(exact)
+    inexact = _Inexact(rounded)
+    inexact.spelling = spelling
+    return inexact
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    members = dict(pairs)
+    return members if len(members) == len(pairs) else _refuse("")
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_int=_integer, parse_float=_fraction, parse_constant=_refuse
+)
+
+
+def decode(text: str) -> Json | Exception:
+    try:
+        value: Json = _DECODER.decode(text)
+    except (ValueError, RecursionError) as error:
+        return error
+    return value
+
+
+def value_at(text: str, start: int) -> tuple[Any, int] | None:
+    """The object or array that starts here, and its end. It reads a slice, as an error counts all lines above it."""
+    span = _FIRST_SPAN
+    while True:
+        try:
+            value, size = _DECODER.raw_decode(text[start : start + span])
+        except json.JSONDecodeError as error:
+            ran_out = error.pos > span - 20 or error.msg.startswith("Unterminated")
+            if not ran_out or start + span >= len(text):
+                return None
+            span *= 8
+        except (ValueError, RecursionError):
+            return None
+        else:
+            return value, start + size

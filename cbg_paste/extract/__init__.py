@@ -1,1 +1,0 @@
-"""Messages to blocks: where each one stands, and in which frame. Nothing here judges."""

@@ -1,0 +1,1 @@
+"""A result to a view: headline, sections and actions, as data that any front end can draw."""

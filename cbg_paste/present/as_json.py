@@ -1,0 +1,121 @@
+"""The JSON report: one shape for every command."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+
+from cbg_paste import Block, Preflight, Step
+from cbg_paste.app.request import Result
+from cbg_paste.model import Json, Origin
+from cbg_paste.present.parts import highest_seq
+from cbg_paste.present.view import Action, View
+
+_encode = json.JSONEncoder(check_circular=False, default=datetime.isoformat).encode
+_SOURCE_KEYS = ("path", "format", "error", "code", "skipped", "note", "conversations")
+
+
+def json_lines(result: Result, view: View) -> Iterator[str]:
+    """One block or source to a line."""
+
+    def listed(key: str, items: Iterable[Json]) -> Iterator[str]:
+        yield f'  "{key}": ['
+        yield from (f"{',' if number else ''}\n    {_encode(item)}" for number, item in enumerate(items))
+        yield "\n  ],\n"
+
+    yield "{\n"
+    yield from listed("blocks", map(_block, result.report.blocks))
+    yield from listed("sources", ({key: getattr(one, key) for key in _SOURCE_KEYS} for one in result.report.sources))
+    yield ",\n".join(f'  "{key}": {_encode(value)}' for key, value in _rest(result, view)) + "\n}\n"
+
+
+def _rest(result: Result, view: View) -> Iterator[tuple[str, object]]:
+    left_out, command = result.report.left_out, result.request.command
+    yield "left_out", {"blocks": len(left_out), "highest_seq": highest_seq(left_out)}
+    if command == "preflight" and result.answer:
+        yield "preflight", _preflight(result, result.answer)
+    elif command == "scan":
+        yield "groups", [{"project": group.project, **_verdict(group.answer)} for group in result.groups]
+    elif command == "history":
+        yield "history", [_step(step) for step in result.steps]
+    if result.saved:
+        yield "saved", result.saved._asdict()
+    yield "headline", {"word": view.word and view.word.text, "sentence": view.sentence}
+    yield "actions", [_action(action) for action in view.actions]
+
+
+def _action(action: Action) -> Json:
+    request = {key: value for key, value in action.request._asdict().items() if value}
+    return {**action._asdict(), "request": request}
+
+
+def _verdict(answer: Preflight) -> Json:
+    findings = [found._asdict() for found in answer.findings]
+    return {"verdict": answer.verdict, "block": answer.block and answer.block.id, "findings": findings}
+
+
+def _preflight(result: Result, answer: Preflight) -> Json:
+    return {
+        **_verdict(answer),
+        "route": answer.route,
+        "candidate": answer.candidate and answer.candidate.id,
+        "message": result.message,
+        "delivered": [
+            {"what": what, "to": to or "clipboard", "error": error and str(error), "code": error and error.code}
+            for what, to, _, error in result.deliveries
+        ],
+        "refused": {what: str(refusal) for what, refusal in result.refusals},
+        "refusals": [{"what": what, "code": refusal.code} for what, refusal in result.refusals],
+    }
+
+
+def _block(block: Block) -> Json:
+    return {
+        "id": block.id,
+        "kind": block.kind,
+        "accepted": block.accepted,
+        "status": block.status,
+        "seq": block.seq,
+        "framing": {"label": block.framing.label, "banner": block.framing.banner, "fence": block.framing.fence},
+        "labels": block.framing.labels,
+        "origin": _origin(block.origin),
+        "findings": [found._asdict() for found in block.findings],
+        "text": block.text,
+        "value": block.data,
+    }
+
+
+def _origin(origin: Origin) -> Json:
+    chat = origin.conversation
+    return {
+        "path": origin.path,
+        "line": origin.line,
+        "column": origin.column,
+        "conversation": {"id": chat.id, "title": chat.title, "project": chat.project}
+        if chat and (any(chat) or origin.message)
+        else None,
+        "url": chat and chat.url,
+        "message": origin.message,
+        "role": origin.role,
+        "time": origin.time and datetime.fromtimestamp(origin.time, UTC).isoformat(),
+        "live": origin.live,
+        "aside": origin.aside,
+        "doubt": origin.doubt,
+    }
+
+
+def _step(step: Step) -> Json:
+    known = {"kind": step.kind, "seq": step.seq, "project": step.project}
+    if step.block is None:
+        return {**known, "last_seq": step.last_seq}
+    return {
+        **known,
+        "block": step.block.id,
+        "time": step.block.time,
+        "mode": step.block.mode,
+        "summary": step.block.summary,
+        "origin": _origin(step.block.origin),
+        "copies": step.copies,
+        "fork": step.is_fork,
+        "since": step.since and step.since.id,
+        "changes": [change._asdict() for change in step.changes],
+    }

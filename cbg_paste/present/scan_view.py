@@ -1,0 +1,88 @@
+"""Which of my chats hold recovery material?"""
+
+from datetime import datetime
+from itertools import groupby
+
+from cbg_paste import Block
+from cbg_paste.app.request import Result
+from cbg_paste.present import parts
+from cbg_paste.present.view import Action, Styled, Tone, View
+from cbg_paste.recovery.groups import Group, last_active
+from cbg_paste.recovery.narrowing import NO_PROJECT, left_out_a_higher_seq
+from cbg_paste.wording import count, listing, shorten
+
+_VERDICTS: dict[str, Tone] = {"ready": "good", "hold": "warn", "recovery-mode": "bad"}
+_LEGEND = {"!": "! rejected", "?": "? seq not readable", "(": "( ) abandoned branch or reasoning"}
+
+
+def view_of(result: Result) -> View:
+    blocks, groups = result.report.blocks, result.groups
+    accepted, noun = (
+        sum(block.accepted for block in blocks),
+        "chat" if all(b.origin.message for b in blocks) else "place",
+    )
+    sentence = (
+        f"{count(len(blocks), 'block')} in {count(sum(len(g.chats) for g in groups), noun)}; {accepted:,} accepted."
+    )
+    view = parts.begin(result, Styled("FOUND", "good" if accepted else "bad"), sentence)
+    _show_groups(view, groups, result.report.left_out)
+    parts.finish(view, result, always_name_sources=bool(blocks))
+    if len(groups) > 1:
+        request = result.request.again("preflight")
+        view.actions = [Action("project", _title(g), request._replace(project=g.project or NO_PROJECT)) for g in groups]
+    return view
+
+
+def _title(group: Group) -> str:
+    return f"Project {group.project}" if group.project else "No Project"
+
+
+def _show_groups(view: View, groups: tuple[Group, ...], left_out: tuple[Block, ...]) -> None:
+    tables = [[_row(chat) for chat in group.chats] for group in groups]
+    for group, rows in zip(groups, tables, strict=True):
+        answer = group.answer
+        holds = listing(dict.fromkeys(found.code for found in answer.findings if found.severity == "error"))
+        verdict = Styled(answer.verdict.upper().replace("-", " "), _VERDICTS[answer.verdict])
+        view.section("report")
+        view.line(
+            Styled(_title(group), "strong"),
+            "  ",
+            verdict,
+            "  ",
+            _offer(answer.block, left_out) if answer.block else holds,
+        )
+        view.table(rows)
+    used = "".join(row[2] for rows in tables for row in rows)
+    if legend := [meaning for sign, meaning in _LEGEND.items() if sign in used]:
+        view.section("report")
+        view.line(Styled("   ".join(legend), "faint"))
+
+
+def _offer(block: Block, left_out: tuple[Block, ...]) -> str:
+    outside = "" if block.origin.message else f", from {block.origin.path}"
+    warning = ", but narrowing left out a higher seq" if left_out_a_higher_seq(left_out, block) else ""
+    return f"seq {block.seq}{outside}{warning}"
+
+
+def _row(chat: list[Block]) -> tuple[str, str, str, str]:
+    origin = chat[0].origin
+    conversation = origin.conversation if origin.message or (origin.conversation and origin.conversation.id) else None
+    title = shorten(conversation.title or "Untitled", 50) if conversation else origin.path
+    day = datetime.fromtimestamp(time).strftime("%Y-%m-%d") if (time := last_active(chat)) else "no date"
+    return title, day, _run_of_seqs(chat), (conversation and conversation.url) or ""
+
+
+def _run_of_seqs(chat: list[Block]) -> str:
+    """`1-4 5! (6)`: three or more accepted seqs in a row make a range."""
+
+    def run_key(item: tuple[int, Block]) -> object:
+        index, block = item
+        return (block.seq or 0) - index if block.accepted and block.origin.live else str(index)
+
+    words = []
+    for _, group in groupby(enumerate(chat), run_key):
+        run = [block for _, block in group]
+        for word in [f"{run[0].seq}-{run[-1].seq}"] if len(run) > 2 else [str(block.seq) for block in run]:
+            word = word.replace("None", "?") + ("" if run[0].accepted else "!")
+            words.append(word if run[0].origin.live else f"({word})")
+    return " ".join(words if len(words) <= 14 else [*words[:3], "...", *words[-10:]])
