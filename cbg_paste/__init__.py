@@ -6,11 +6,12 @@ __version__ = "0.2.0"
 
 # For one paste, importing is most of the work. So each public name is imported when it is first used.
 _HOMES = {
-    "model": ("Block", "Conversation", "Finding", "Framing", "Origin", "Refused", "Report", "Sign", "Source"),
+    "model": ("Block", "Conversation", "Finding", "Framing", "Origin", "Refused", "Report", "Said", "Sign", "Source"),
     "api": ("check", "check_text"),
     "recovery.narrowing": ("narrow",),
     "recovery.verdict": ("Preflight", "preflight"),
-    "recovery.handover": ("ask_again_message", "fresh_install_message", "l1a_message", "paste_message", "state_file"),
+    "recovery.asking": ("ask_again_message",),
+    "recovery.handover": ("fresh_install_message", "l1a_message", "paste_message", "state_file"),
     "recovery.states": ("Change",),
     "recovery.timeline": ("Step", "history"),
     "store.keep": ("Kept", "keep"),

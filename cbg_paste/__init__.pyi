@@ -9,9 +9,10 @@ from cbg_paste.model import Framing as Framing
 from cbg_paste.model import Origin as Origin
 from cbg_paste.model import Refused as Refused
 from cbg_paste.model import Report as Report
+from cbg_paste.model import Said as Said
 from cbg_paste.model import Sign as Sign
 from cbg_paste.model import Source as Source
-from cbg_paste.recovery.handover import ask_again_message as ask_again_message
+from cbg_paste.recovery.asking import ask_again_message as ask_again_message
 from cbg_paste.recovery.handover import fresh_install_message as fresh_install_message
 from cbg_paste.recovery.handover import l1a_message as l1a_message
 from cbg_paste.recovery.handover import paste_message as paste_message

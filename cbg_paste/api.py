@@ -1,6 +1,6 @@
 """From sources to a report."""
 
-from cbg_paste.judge.threads import report_on
+from cbg_paste.judge.reporting import report_on
 from cbg_paste.model import Report
 from cbg_paste.sources.files import Given
 from cbg_paste.sources.reader import Progress, read_sources, read_text

@@ -78,16 +78,28 @@ CODES: dict[str, Code] = {
         "A source could not be read, and something newer may be in it",
         "Get that source again, or leave it out if it cannot matter.",
     ),
+    "left-out": _error("Something newer was left out by narrowing", "Narrow less, so that the newer chat counts too."),
     "several-projects": _error("These blocks come from more than one Project", "Choose the Project that you mean."),
     "newer-rejected": _error("A block that may be newer is not usable", "Get that block again from the old chat."),
     "moved-on": _error("The record seems to have changed after its last backup", _PRINT),
     "conflict": _error("Two different states have the same number", _COMPARE),
     "out-of-order": _error("The record may have been started again", _COMPARE),
-    "entries-lost": _error("The newest state disagrees with another on what you approved", _COMPARE),
+    "entries-lost": _error("The newest state lacks something that you approved or revoked", _COMPARE),
+    "entries-rewritten": _error("An approval was reworded, and no decision says so", _COMPARE),
+    "not-recorded": _error("The last decision is missing from the record", "Ask the chat to record that decision."),
+    "garbled": _error(
+        "Some words were garbled on the way here",
+        "Copy the block again with the code box's Copy button, or ask for it.",
+    ),
     "unsure-origin": _error(
         "The newest block may not be a true copy of your record", "Look it up in the chat, or ask for a fresh delta."
     ),
     # Pre-flight notes
+    "counter-restarted": _note(
+        "The chat started counting again", "Nothing is lost: the lower number is the newer state."
+    ),
+    "revoked": _note("An approval was revoked", "Check that you meant this."),
+    "settled": _note("You overruled this earlier", "Delete the folder's pick file to take that back."),
     "seq-gap": _note("Some steps were not found", "Each snapshot holds the whole record, so none of them is needed."),
     "open-conflicts": _note("A conflict is open", "Settle them in the next chat."),
     "blocking-decisions": _note("A decision blocks the work", "Answer them first in the next chat."),
@@ -111,6 +123,7 @@ CODES: dict[str, Code] = {
     "not-ready": _error("The verdict is not ready", "Mend what holds it, or pick a state."),
     "upload-only": _error("This state cannot be pasted", "Upload it as SESSION_STATE.json."),
     "no-such-block": _error("No block has that id", "Use an id from the list of blocks."),
+    "no-such-project": _error("No one Project has that name", "Choose one of those listed."),
     "not-accepted": _error("That block restores nothing", "Pick an accepted block."),
     "ambiguous-id": _error("Two blocks have that id", "Give only the source that holds the right one."),
     "nothing-to-ask": _error("There is nothing to ask the chat for", "Give the source that the report names."),

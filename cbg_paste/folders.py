@@ -2,7 +2,11 @@
 
 from contextlib import suppress
 
-from platformdirs import user_cache_dir
+from platformdirs import user_cache_dir, user_data_dir
+
+
+def data_folder() -> str:
+    return user_data_dir("cbg-paste", appauthor=False)
 
 
 def cache_folder() -> str:

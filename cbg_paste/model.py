@@ -8,9 +8,9 @@ Json = dict[str, Any]
 Kind = Literal["full-snapshot", "differential-only", "session-state", "unreadable"]
 Form = Literal["object", "other content", "frame only"]  # what a block's text is
 Severity = Literal["error", "note"]
-Doubt = Literal["tool-text", "unknown-layout", "unlabelled", "extracted"]  # why a block may not be a real backup
+Doubt = Literal["tool-text", "unknown-layout", "unlabelled", "extracted"]  # why a block may not be a true backup
 Aside = Literal["abandoned", "reasoning"]  # why a block is not live
-SignKind = Literal["state_seq", "name", "label", "safe-to-save"]
+SignKind = Literal["number", "name", "label", "safe"]
 
 UNDECODABLE = "\udcff"  # stands in a text for bytes that are not valid in its encoding
 
@@ -45,11 +45,10 @@ class Conversation(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """Where a block was found. Blocks with the same `thread` share a text or conversation, in `order`."""
+    """Where something was found. What has the same `thread` shares a text or conversation."""
 
     path: str
     thread: str
-    order: int = 0
     line: int = 1
     column: int = 1
     conversation: Conversation | None = None
@@ -59,7 +58,6 @@ class Origin(NamedTuple):
     aside: Aside | None = None
     doubt: Doubt | None = None
     place: str | None = None  # where a person finds it, if a line does not say: "page 3", "row 12"
-    after: str | None = None  # for a kept block: the id of the accepted block that it followed in its chat
 
     @property
     def live(self) -> bool:
@@ -70,13 +68,32 @@ class Origin(NamedTuple):
         return self.conversation.project if self.conversation else None
 
 
-class Message(NamedTuple):
-    """A text to search. No block reaches across two of them."""
+class Sighting(NamedTuple):
+    """What a chat showed around one occurrence of a block or sign.
 
-    text: str
-    origin: Origin
-    whole: bool = False  # it is all that its file or the clipboard holds
-    spare: bool = False  # it may repeat what its conversation holds elsewhere
+    It is all that the pre-flight knows of order, and a kept folder stores it. So both give the same verdict.
+    """
+
+    after: str | None = None  # the id of the accepted block at which the chat stood
+    before: str | None = None  # the id of the accepted block with which the chat went on
+    time: float | None = None  # of its message, in an export
+    doubt: Doubt | None = None
+    pasted: bool = False  # by the operator, so it is older than its place shows
+    opens_chat: bool = False  # the operator started a chat with it
+    in_code: bool = False  # inside a line of a program
+    bare_markup: bool = False  # its text has a bare & or <, so nothing escaped it as HTML
+    stated: int | None = None  # the state_seq that the chat had last named, if it had shown no block
+    restated: tuple[int, ...] = ()  # those that it named afterwards
+    spot: str = ""  # a hash of the words just before it: a chat that is copied again has the same
+    version: int = 0  # grows as the chat goes on, so that a later copy of it replaces an earlier one
+
+
+def latest(sightings: Iterable[Sighting]) -> tuple[Sighting, ...]:
+    """Each once. Of those that are one spot of one chat, copied at different moments, only the last."""
+    by_spot: dict[object, Sighting] = {}
+    for one in sorted(sightings, key=lambda one: (one.version, repr(one))):
+        by_spot[one._replace(before=None, restated=(), version=0)] = one
+    return tuple(by_spot.values())
 
 
 class Block(NamedTuple):
@@ -93,6 +110,7 @@ class Block(NamedTuple):
     findings: tuple[Finding, ...]
     text: str
     data: Json | None  # for our own reading: users get copies, from `value` and `state`
+    sightings: tuple[Sighting, ...] = ()  # a kept block may have several
 
     @property
     def errors(self) -> tuple[str, ...]:
@@ -101,7 +119,7 @@ class Block(NamedTuple):
 
     @property
     def accepted(self) -> bool:
-        return not self.findings or not self.errors
+        return not self.findings or self.findings[0].severity != "error"  # errors come first
 
     @property
     def status(self) -> str:
@@ -149,6 +167,49 @@ class Sign(NamedTuple):
     kind: SignKind
     seq: int | None
     origin: Origin
+    sightings: tuple[Sighting, ...] = ()
+    text: str = ""  # its line, which is never stored
+
+    @property
+    def id(self) -> str:
+        return self.kind if self.seq is None else f"{self.kind}-{self.seq}"
+
+
+class Said(NamedTuple):
+    """A turn that followed a chat's last accepted block. It is never stored."""
+
+    role: str | None
+    text: str
+    origin: Origin
+    sighting: Sighting
+
+
+class Pick(NamedTuple):
+    """The operator's choice of a block, as a kept folder remembers it."""
+
+    number: int  # picks count from 1
+    block: str
+    over: tuple[str, ...] = ()  # the ids of the newer and rival blocks that it set aside
+    settles: tuple[str, ...] = ()  # the keys of the holds that it overruled
+
+
+class Footer(NamedTuple):
+    """What a kept file says in its name and its last lines."""
+
+    sightings: tuple[Sighting, ...] = ()
+    named: str | None = None  # the id in its name
+    is_named_accepted: bool = False
+    other: Sign | Pick | None = None  # if it holds one of these, and no block
+
+
+class Message(NamedTuple):
+    """A text to search. No block reaches across two of them."""
+
+    text: str
+    origin: Origin
+    whole: bool = False  # it is all that its file or the clipboard holds
+    spare: bool = False  # it may repeat what its conversation holds elsewhere
+    footer: Footer | None = None
 
 
 def projects_of(blocks: Iterable[Block]) -> list[str]:
@@ -169,12 +230,15 @@ class Source(NamedTuple):
 
 
 class Report(NamedTuple):
-    """Every block in reading order, every source, and the blocks that narrowing left out."""
+    """All that the sources hold, in reading order, and what narrowing left out of it."""
 
     blocks: tuple[Block, ...]
     sources: tuple[Source, ...]
     left_out: tuple[Block, ...] = ()
     signs: tuple[Sign, ...] = ()
+    left_out_signs: tuple[Sign, ...] = ()
+    talk: tuple[Said, ...] = ()
+    picks: tuple[Pick, ...] = ()
 
     @property
     def live(self) -> tuple[Block, ...]:

@@ -14,6 +14,8 @@ REJECTING_LABELS = (DRAFT_LABEL, DO_NOT_SAVE_LABEL)
 BANNER = f"── {DELTA_TYPE} {'─' * 21}"
 RULE = "─" * 41
 
+APPROVES_NOTHING = "This request approves nothing."  # in each of our requests, by which a chat's answer is known
+
 BUNDLE = "canon-boundary-guard-gpt/"
 BOOTSTRAP_SURFACES = (
     "SKILL.md",

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from hashlib import sha256
 
 from cbg_paste.model import Block, Origin
 
@@ -22,6 +23,10 @@ def inert_json(value: object) -> str:
     """Readable JSON that reads back as the same value, and has no such character."""
     text = json.dumps(value, indent=2, ensure_ascii=False)
     return re.sub(f"(?!\n){_ACTIVE}|\xa0", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def short_hash(text: str) -> str:
+    return sha256(text.encode(errors="backslashreplace")).hexdigest()[:8]
 
 
 def shorten(text: str, width: int = 70) -> str:
@@ -60,15 +65,17 @@ def json_path(steps: Sequence[str | int]) -> str:
 def place(origin: Origin, line: int | None = None) -> str:
     """`chat.txt:12`, or `"A title" message 4:12` in an export."""
     where = origin.path
-    if origin.conversation and origin.message:
+    if origin.conversation and origin.message and not origin.place:
         where = (
             f"{quote(origin.conversation.title or origin.conversation.id or 'Untitled', 40)} message {origin.message}"
         )
-    return f"{where}:{line or origin.line}"
+    return f"{where}, {origin.place}" if origin.place else f"{where}:{line or origin.line}"
 
 
 def seq_of(block: Block) -> str:
-    return f"seq {'?' if block.seq is None else block.seq}"
+    """Where a delta's seq counts only within its chat, the record's own number is the one to go by."""
+    seq = block.highest_seq if block.accepted else block.seq
+    return f"seq {'?' if seq is None else seq}"
 
 
 def name(block: Block) -> str:

@@ -1,24 +1,21 @@
-"""Takes finished texts to files and the clipboard, and blocks to a folder. Nothing is lost on the way."""
+"""Takes finished texts to files and the clipboard. Nothing that was there is lost on the way."""
 
 import os
+import re
 import stat
 from contextlib import suppress
 
-import cbg_paste
-from cbg_paste import Refused, Report
+from cbg_paste import Refused, Report, check_text, preflight
+from cbg_paste.app.memory import joined, save
 from cbg_paste.app.request import FRONT_END, Delivery, Result, Saved
+from cbg_paste.clipboard import Clipboard
+from cbg_paste.folders import data_folder
 from cbg_paste.sources.base import Unreadable
+from cbg_paste.sources.reader import CLIPBOARD
 from cbg_paste.store.atomic import write_atomically
-from cbg_paste.wording import describe
+from cbg_paste.wording import count, describe
 
-
-def saved(report: Report, folder: str) -> Saved:
-    try:
-        kept = cbg_paste.keep(report.blocks, folder)
-    except OSError as error:
-        return Saved(folder, describe(error))
-    new = dict.fromkeys(one.path for one in kept if one.is_new)
-    return Saved(folder, None, tuple(new), tuple(dict.fromkeys(one.path for one in kept if one.path not in new)))
+_OUR_COMMAND = "it holds a cbg-paste command, which replaced the chat when you copied it; copy the chat again"
 
 
 def delivered(result: Result) -> Result:
@@ -30,7 +27,14 @@ def delivered(result: Result) -> Result:
     for one in files:
         if objection := _objection(one, result):
             return result._replace(deliveries=(one._replace(error=objection),))
-    return result._replace(deliveries=tuple(one._replace(error=_send(one)) for one in result.deliveries))
+    errors: dict[str | None, Refused | None] = {}
+    if result.request.copy and result.message:
+        result, refusal = _copied(result, result.message)
+        if refusal and refusal.code == "record-exists":
+            return result._replace(deliveries=(Delivery("message", None, "", refusal),))
+        errors[None] = refusal
+    errors |= {one.to: _written(str(one.to), one.text) for one in files}
+    return result._replace(deliveries=tuple(one._replace(error=errors.get(one.to)) for one in result.deliveries))
 
 
 def _objection(delivery: Delivery, result: Result) -> Refused | None:
@@ -59,17 +63,57 @@ def _holds(path: str, text: str) -> bool:
     return False
 
 
-def _send(delivery: Delivery) -> Refused | None:
+def _written(path: str, text: str) -> Refused | None:
     try:
-        if delivery.to is None:
-            from cbg_paste.clipboard import Clipboard
-
-            with Clipboard() as board:
-                board.copy(delivery.text)
-        elif delivery.to != FRONT_END and not _holds(delivery.to, delivery.text):
-            write_atomically(os.path.realpath(delivery.to), delivery.text.encode())
-    except Unreadable as error:
-        return Refused(error.code, str(error))
+        if not _holds(path, text):
+            write_atomically(os.path.realpath(path), text.encode())
     except OSError as error:
         return Refused("cannot-write", describe(error))
     return None
+
+
+def _copied(result: Result, text: str) -> tuple[Result, Refused | None]:
+    """The clipboard may be the only place that still has a chat, so it is read first."""
+    with Clipboard() as board:
+        there = check_text(_text_on(board), CLIPBOARD)
+        if there.blocks and result.request.purpose == "fresh-install":
+            why = f"it holds {count(len(there.blocks), 'block')} of an earlier record, which a fresh install would lose"
+            return result, Refused("record-exists", why)
+        result = result._replace(rescued=_rescued(result, there, text))
+        if result.rescued and result.rescued.error:
+            why = f"it holds blocks that could not be kept in {result.rescued.folder} ({result.rescued.error})"
+            return result, Refused("cannot-write", why)
+        try:
+            board.copy(text)
+        except Unreadable as error:
+            return result, Refused(error.code, str(error))
+    return result, None
+
+
+def _text_on(board: Clipboard) -> bytes:
+    with suppress(Unreadable):
+        return board.paste()
+    return b""
+
+
+def _rescued(result: Result, there: Report, message: str) -> Saved | None:
+    """Keeps the clipboard's blocks, unless the message carries them or makes them moot."""
+    carried = {block.id for block in check_text(message).blocks}
+    if all(block.id in carried for block in there.live):
+        return None
+    if result.request.purpose == "paste" and result.answer and result.answer.block:
+        together = preflight(joined(result.report, there._replace(sources=())))
+        if (
+            together.now
+            and together.block
+            and together.now.lineage.at(result.answer.block.id) is together.now.candidate
+        ):
+            return None
+    return save(there, result.request.save or os.path.join(data_folder(), f"clipboard-{there.live[-1].id}"))
+
+
+def with_a_word_on_the_clipboard(report: Report) -> Report:
+    with Clipboard() as board:
+        is_ours = re.fullmatch(rb"[^\n]{0,100}\bcbg-paste [^\n]*\s*", _text_on(board))
+    noted = (one._replace(note=_OUR_COMMAND) if is_ours and one.path == CLIPBOARD else one for one in report.sources)
+    return report._replace(sources=tuple(noted))

@@ -4,13 +4,14 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cbg_paste.model import Refused, Report
+from cbg_paste.recovery.echoes import echoes
 
 if TYPE_CHECKING:
     from cbg_paste.recovery.groups import Group
     from cbg_paste.recovery.timeline import Step
     from cbg_paste.recovery.verdict import Preflight
 
-Command = Literal["check", "preflight", "scan", "history", "watch"]
+Command = Literal["check", "preflight", "scan", "history", "show", "watch"]
 Purpose = Literal["paste", "ask-again", "authorize-l1a", "fresh-install"]
 Outcome = Literal["yes", "no", "trouble"]
 
@@ -33,6 +34,7 @@ class Request(NamedTuple):
     message: str | None = None  # a file
     state: str | None = None  # a file
     force: bool = False
+    yes: bool = False  # nothing was decided in the talk since the delta
 
     def again(self, command: Command) -> "Request":
         """Another command on the same sources, narrowed in the same way."""
@@ -65,6 +67,7 @@ class Result(NamedTuple):
     deliveries: tuple[Delivery, ...] = ()
     refusals: tuple[tuple[str, Refused], ...] = ()  # why the "message" or the "state" was not made
     saved: Saved | None = None
+    rescued: Saved | None = None  # the blocks that were on the clipboard
 
     @property
     def failed(self) -> Delivery | None:
@@ -72,10 +75,16 @@ class Result(NamedTuple):
 
     @property
     def outcome(self) -> Outcome:
-        if self.report.unread or self.failed or (self.saved and self.saved.error):
+        if self.failed and self.failed.error and self.failed.error.code == "record-exists":
+            return "no"
+        is_unread = (
+            any(hold.code == "unread-source" for hold in self.answer.holds) if self.answer else self.report.unread
+        )
+        if is_unread or self.failed or (self.saved and self.saved.error):
             return "trouble"
-        accepted = [block.accepted for block in self.report.blocks]
-        if self.request.command == "preflight" and self.answer:
+        idle = echoes(self.report.blocks)
+        accepted = [block.accepted for block in self.report.blocks if id(block) not in idle]
+        if self.request.command in ("preflight", "show") and self.answer:
             is_good = not self.refusals and (self.request.purpose != "paste" or self.answer.verdict == "ready")
         else:
             is_good = any(accepted) and (all(accepted) or self.request.command != "check")

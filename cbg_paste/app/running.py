@@ -1,5 +1,6 @@
 """The three steps of a request: read, decide, and carry out. Only the first and the last touch the world."""
 
+import os
 from collections.abc import Callable
 from typing import IO, Literal
 
@@ -9,13 +10,28 @@ from cbg_paste.app.request import FRONT_END, Delivery, Request, Result
 
 
 def read(request: Request, stream: IO[bytes], progress: Callable[[int, int], None] | None = None) -> Report:
-    """`stream` is the front end's own input."""
-    sources = [stream if source == FRONT_END else source for source in dict.fromkeys(request.sources)]
-    return cbg_paste.check(*sources, clipboard=request.clipboard, encoding=request.encoding, progress=progress)
+    """`stream` is the front end's own input. A pre-flight reads the folder that it saves in, too."""
+    folder = request.save if request.command == "preflight" and request.save and os.path.lexists(request.save) else None
+    names = [name for name in dict.fromkeys(request.sources) if not folder or not _is_the_same(name, folder)]
+    sources = [stream if name == FRONT_END else name for name in names]
+    report = cbg_paste.check(*sources, clipboard=request.clipboard, encoding=request.encoding, progress=progress)
+    if request.clipboard and not report.blocks and not report.unread:
+        from cbg_paste.app.delivery import with_a_word_on_the_clipboard
+
+        report = with_a_word_on_the_clipboard(report)
+    if folder:
+        from cbg_paste.app.memory import in_copy_order
+
+        report = in_copy_order(cbg_paste.check(folder), report)
+    return report
+
+
+def _is_the_same(path: str, other: str) -> bool:
+    return os.path.realpath(path) == os.path.realpath(other)
 
 
 def decide(request: Request, report: Report) -> Result:
-    """Raises Refused if the request names something that is not there."""
+    """Raises Refused if the request names a Project or a block that is not there."""
     result = Result(request, report := cbg_paste.narrow(report, request.project, request.conversation, request.since))
     if request.command == "scan":
         from cbg_paste.recovery.groups import by_project
@@ -23,13 +39,15 @@ def decide(request: Request, report: Report) -> Result:
         return result._replace(groups=by_project(report))
     if request.command == "history":
         return result._replace(steps=cbg_paste.history(report))
-    if request.command == "preflight":
-        return _with_hand_over(result, cbg_paste.preflight(report, request.pick))
-    return result
+    if request.command == "check" and result.outcome != "yes":
+        return result
+    return _with_hand_over(result, cbg_paste.preflight(report, request.pick))
 
 
 def _with_hand_over(result: Result, answer: Preflight) -> Result:
-    request, deliveries, refusals = result.request, [], []
+    request = result.request
+    deliveries: list[Delivery] = []
+    refusals: list[tuple[str, Refused]] = []
 
     def make(what: Literal["message", "state"], text: Callable[[], str], destinations: list[str | None]) -> str | None:
         try:
@@ -61,8 +79,15 @@ def _message(request: Request, answer: Preflight) -> str:
 
 def carry_out(result: Result) -> Result:
     """Saves, writes and copies. What goes to the front end's own output is left to it."""
-    if not result.request.save and not result.deliveries:
-        return result
-    from cbg_paste.app.delivery import delivered, saved
+    request = result.request
+    if request.save:
+        from cbg_paste.app.memory import save
+        from cbg_paste.recovery.verdict import as_a_pick
 
-    return delivered(result._replace(saved=saved(result.report, result.request.save) if result.request.save else None))
+        pick = as_a_pick(result.answer) if request.pick and result.answer else None
+        result = result._replace(saved=save(result.report, request.save, pick))
+    if result.deliveries:
+        from cbg_paste.app.delivery import delivered
+
+        result = delivered(result)
+    return result

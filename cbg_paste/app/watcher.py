@@ -1,27 +1,30 @@
 """Watches the clipboard, and keeps each block that is copied. Nothing else from it is stored or passed on."""
 
-import os
+import queue
+import threading
 import time
-from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from cbg_paste import Block, check_text
+from cbg_paste import Block, Preflight, Report, check, check_text, preflight
+from cbg_paste.app.memory import in_copy_order, save
 from cbg_paste.clipboard import NO_TEXT, Clipboard, NoClipboard
 from cbg_paste.sources.base import Unreadable
-from cbg_paste.store.file_texts import file_name
-from cbg_paste.store.keep import keep, make_folder
-from cbg_paste.wording import describe
+from cbg_paste.sources.reader import CLIPBOARD
+from cbg_paste.store.keep import make_folder
 
-_SHORTEST_REST, _LONGEST_REST = 0.25, 3.0  # seconds between two looks
-_REST_FOR_WORK = 80  # rest this many times as long as a look takes, to stay under 2% of a core
+_REST, _LONGEST_REST = 0.2, 3.0  # seconds between two looks
+_REST_FOR_WORK = 8  # while the clipboard is slow to read, rest this many times as long as a look takes
+
+Trouble = Literal["begun", "cannot-read", "cannot-save"]
 
 
 class Event(NamedTuple):
-    kind: Literal["begun", "copied", "kept", "cannot-read", "cannot-save", "ended"]
-    detail: str = ""
+    kind: Trouble | Literal["copied", "kept", "ended"]
+    details: Sequence[str] = ()
     new: Sequence[Block] = ()
     known: Sequence[Block] = ()
+    answer: Preflight | None = None  # on the folder
 
 
 class Watcher:
@@ -29,77 +32,62 @@ class Watcher:
         """Raises OSError if the folder cannot be made."""
         make_folder(folder)
         self.folder, self.tell = folder, tell
-        self.seen = b""
-        self.shown: set[str] = set()  # the file names of the blocks that were told of
-        self.accepted: dict[int | None, str] = {}  # the id of a good block for each seq
-        self.unsaved: list[Sequence[Block]] = []
-        self.troubles: dict[str, str] = {}  # what was last told about reading, and about saving
+        self.is_stopping = False  # the front end sets this
+        self._looks: queue.SimpleQueue[bytes | Unreadable | None] = queue.SimpleQueue()
+        self._unsaved: list[Report] = []
+        self._said: dict[Trouble, str] = {}
 
     def watch(self) -> None:
-        """Until KeyboardInterrupt. Raises NoClipboard."""
-        costs: deque[float] = deque([0.0], maxlen=3)
+        """Raises NoClipboard. Another thread does the looking, so that no copy is missed while one is saved."""
+        threading.Thread(target=self._look, daemon=True).start()
+        seen = b""
+        while (look := self._looks.get()) is not None:
+            if isinstance(look, NoClipboard):
+                raise look
+            self._tell_once("begun", self.folder)
+            self._tell_once("cannot-read", str(look).partition(";")[0] if isinstance(look, Unreadable) else "")
+            if isinstance(look, bytes) and look != seen:
+                self._judge(seen := look)
+            self._save()
+        self.tell(Event("ended", new=[block for report in self._unsaved for block in report.blocks]))
+
+    def _look(self) -> None:
         try:
             with Clipboard() as board:
                 while True:
-                    start = time.perf_counter()
-                    data, trouble = _look(board)
-                    costs.append(time.perf_counter() - start)
-                    self._tell_once("begun", self.folder)
-                    self._tell_once("cannot-read", trouble)
-                    if data != self.seen and not trouble:
-                        self.seen = data
-                        self._judge(data)
-                    self._save()
-                    rest = 0 if trouble and costs[-1] > _LONGEST_REST - 1 else min(costs) * _REST_FOR_WORK
-                    time.sleep(min(max(rest, _SHORTEST_REST), _LONGEST_REST))
-        except KeyboardInterrupt:
-            self._save()
-            self.tell(Event("ended", new=[block for blocks in self.unsaved for block in blocks]))
+                    is_the_last, start = self.is_stopping, time.perf_counter()
+                    try:
+                        self._looks.put(board.paste() or Unreadable("clipboard-empty", NO_TEXT))
+                    except Unreadable as error:
+                        self._looks.put(error)
+                    if is_the_last:
+                        return
+                    cost = time.perf_counter() - start
+                    time.sleep(max(cost * _REST_FOR_WORK, _REST) if cost * _REST_FOR_WORK < _LONGEST_REST else _REST)
+        finally:
+            self._looks.put(None)
 
     def _judge(self, data: bytes) -> None:
-        blocks = self._in_copy_order(check_text(data, "clipboard").live)
-        new: list[Block] = []
-        known: list[Block] = []
-        for name, block in {file_name(block): block for block in blocks}.items():
-            (known if name in self.shown or os.path.exists(os.path.join(self.folder, name)) else new).append(block)
-            self.shown.add(name)
-        if blocks:
-            self.tell(Event("copied", new=new, known=known))
-            self.unsaved += [blocks] * (blocks not in self.unsaved)
-
-    def _in_copy_order(self, blocks: Sequence[Block]) -> list[Block]:
-        """A rejected delta that is copied after a good one with its seq is a later one whose seq was not raised."""
-        accepted = {block.seq: block.id for block in blocks if block.accepted}
-        earlier = {seq: good for seq, good in self.accepted.items() if seq not in accepted}
-        self.accepted |= accepted
-        return [
-            block._replace(origin=block.origin._replace(after=earlier[block.seq])) if block.seq in earlier else block
-            for block in blocks
-        ]
+        copied = check_text(data, CLIPBOARD)._replace(sources=(), talk=())
+        if not copied.blocks and not copied.signs:
+            return
+        earlier = {(b.id, b.errors) for report in (check(self.folder), *self._unsaved) for b in report.blocks}
+        blocks = {(block.id, block.errors): block for block in copied.live}
+        new, known = ([block for key, block in blocks.items() if (key in earlier) == was] for was in (False, True))
+        self.tell(Event("copied", new=new, known=known))
+        self._unsaved.append(copied)
 
     def _save(self) -> None:
         """What cannot be saved now is tried again after each look."""
-        while self.unsaved:
-            try:
-                kept = keep(self.unsaved[0], self.folder)
-            except OSError as error:
-                return self._tell_once("cannot-save", f"{self.folder}: {describe(error)}")
-            del self.unsaved[0]
-            for path in (one.path for one in kept if one.is_new):
-                self.tell(Event("kept", path))
-        return self._tell_once("cannot-save", "")
+        while self._unsaved:
+            saved = save(in_copy_order(check(self.folder), self._unsaved[0]), self.folder)
+            self._tell_once("cannot-save", saved.error or "")
+            if saved.error:
+                return
+            del self._unsaved[0]
+            self.tell(Event("kept", saved.new, answer=preflight(check(self.folder))))
 
-    def _tell_once(self, kind: Literal["begun", "cannot-read", "cannot-save"], detail: str) -> None:
-        if detail and self.troubles.get(kind) != detail:
-            self.tell(Event(kind, detail))
-        self.troubles[kind] = detail
-
-
-def _look(board: Clipboard) -> tuple[bytes, str]:
-    try:
-        data = board.paste()
-    except NoClipboard:
-        raise
-    except Unreadable as error:
-        return b"", str(error).partition(";")[0]
-    return data, "" if data else NO_TEXT
+    def _tell_once(self, kind: Trouble, detail: str) -> None:
+        if detail and self._said.get(kind) != detail:
+            self.tell(Event(kind, [detail]))
+        self._said[kind] = detail

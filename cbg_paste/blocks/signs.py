@@ -45,9 +45,9 @@ def state_seq_with_a_number(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
             is_a_step = second and (
                 re.fullmatch(_ARROW, link) or (words.strip(" `*:") and int(second) == int(first) + 1)
             )
-            yield Clue(key.start(), "state_seq", int(second if is_a_step else first))
+            yield Clue(key.start(), "number", int(second if is_a_step else first))
         elif (seq := _in_its_column(text, key.start(), end)) is not None:
-            yield Clue(key.start(), "state_seq", seq)
+            yield Clue(key.start(), "number", seq)
 
 
 def _in_its_column(text: str, heading: int, end: int) -> int | None:
@@ -126,7 +126,7 @@ def safe_to_save(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
         modes = {field[2] for field in _mode_fields(layout.text, (start, end))}
         says_a = "A" in modes or re.compile(r"(?:(?i:\bmod\w*)[ :*`]+|\(\w+ ?)A\b").search(layout.text, start, end)
         if not _is_a_subject(layout, label) and not says_a:
-            yield Clue(max(label.start, end - 1), "safe-to-save")
+            yield Clue(max(label.start, end - 1), "safe")
 
 
 def drafts(layout: Layout) -> list[Span]:

@@ -14,6 +14,8 @@ _TAG = re.compile(
 )
 _NAMES_THE_MODEL = re.compile(r"(?i)chatgpt|claude|\bassistant\b|\bgpt-").search
 _MOST_WORDS = 4
+_END_OF_A_FRAME = r"\A(?:[\W_]*(?:STATE DELTA[^\]\n]*\]|CANON_STATE_DELTA\W*\n|Please use this to restore session context\.))*(?:\W*\n)?"
+_A_BUTTON = r"(?:\w[\w ]{0,40})?"  # such as "Ask anything": a few words with no full stop
 
 
 class _Tag(NamedTuple):
@@ -26,12 +28,12 @@ class _Tag(NamedTuple):
 def turns(message: Message) -> Iterator[Message]:
     """A message whose role is known is one turn already."""
     text = message.text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in message.text else message.text
-    speakers = [] if message.origin.role else _speakers(text)
+    speakers = [] if message.origin.role or message.footer else _speakers(text)
     role, start, line, column = message.origin.role, 0, message.origin.line, message.origin.column
     for tag_start, tag_end, following in [*speakers, (len(text), len(text), None)]:
         if start < tag_start:
             origin = message.origin._replace(role=role, line=line, column=column)
-            yield Message(text[start:tag_start], origin, message.whole and not speakers, spare=message.spare)
+            yield Message(text[start:tag_start], origin, message.whole and not speakers, message.spare, message.footer)
         line += text.count("\n", start, tag_end)
         role, start, column = following, tag_end, tag_end - text.rfind("\n", tag_start, tag_end)
         column = column if text.find("\n", tag_start, tag_end) >= 0 else tag_end - tag_start + 1
@@ -89,3 +91,14 @@ def _taking_turns(text: str, spans: dict[_Tag, list[tuple[int, int]]]) -> tuple[
                 (one, other) if min((one, other), key=lambda tag: (labels[tag], spans[tag][0])) == one else (other, one)
             )
     return None, None
+
+
+def without_furniture(text: str) -> str:
+    """A transcript's last turn, without the end of a block's frame and the foot of ChatGPT's page."""
+    text = re.sub(_END_OF_A_FRAME, "", text[:400]) + text[400:]
+    lines = text.rsplit("\n", 6)
+    if len(lines) > 1 and "ChatGPT" in lines[-1] and len(lines[-1]) < 160:  # "... can make mistakes"
+        lines.pop()
+        while len(lines) > 1 and re.fullmatch(_A_BUTTON, lines[-1]) and any(map(str.strip, lines[:-1])):
+            lines.pop()
+    return "\n".join(lines).strip() if re.search(r"\w", text[:400]) else ""

@@ -14,6 +14,7 @@ COMMANDS = {
     "preflight": "What do I start the next chat with?",
     "scan": "Which of my chats hold recovery material?",
     "history": "What changed from one snapshot to the next?",
+    "show": "What does the record say?",
     "watch": "Keep each block that I copy.",
 }
 _EXITS = {
@@ -21,6 +22,7 @@ _EXITS = {
     "preflight": "the verdict is ready, or the message asked for was written",
     "scan": "some block is accepted",
     "history": "some block is accepted",
+    "show": "the verdict is ready",
     "watch": "stopped with Ctrl-C",
 }
 _SOURCES = "a file, folder or zip, or - for standard input (default: a pipe if there is one, else the clipboard)"
@@ -32,7 +34,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(words: list[str]) -> tuple[Request, str]:
-    """The request, and the form of the report: "text" or "json"."""
+    """The request, and the form of the report: "text", "json" or "markdown"."""
     is_named = bool(words) and words[0] in COMMANDS
     command, words = (words[0], words[1:]) if is_named else ("check", words)
     parser = _parser(command, is_named)
@@ -87,10 +89,19 @@ def _parser(command: str, is_named: bool) -> argparse.ArgumentParser:
     add("--clipboard", action="store_true", help="read the clipboard as well")
     add("--json", dest="output", action="store_const", const="json", help="print the report as JSON")
     add("--encoding", type=_encoding, metavar="NAME", help="of files with no byte-order mark (default: UTF-8)")
-    if command in ("check", "scan"):
-        add("--save", metavar="FOLDER", type=_filled, help="keep each live block there, as a text file")
+    if command in ("check", "scan", "preflight"):
+        also = "read this folder too, and " if command == "preflight" else ""
+        add("--save", metavar="FOLDER", type=_filled, help=f"{also}keep each live block there, as a text file")
+    if command == "show":
+        add("--markdown", dest="output", action="store_const", const="markdown", help="print the record as Markdown")
+        add("--pick", metavar="ID", help="show this accepted block, not the newest")
     add = parser.add_argument_group("narrow an export").add_argument
-    add("--project", metavar="ID", type=_filled, help="only this ChatGPT Project (g-p-...), or none")
+    add(
+        "--project",
+        metavar="TEXT",
+        type=_filled,
+        help="only this Project: part of one of its chats' titles, its id, or none",
+    )
     add("--conversation", metavar="TEXT", type=_filled, help="only this chat: its id, or part of its title")
     add("--since", metavar="DATE", type=_date, help="only messages from this day on, such as 2026-09-01")
     if command == "preflight":
@@ -105,9 +116,15 @@ def _add_hand_over(parser: argparse.ArgumentParser) -> None:
     add("--state", metavar="FILE", type=_filled, help="write the state, to upload as SESSION_STATE.json")
     add("--force", action="store_true", help="replace a file that has other content (never a source)")
     add("--pick", metavar="ID", help="go on from this accepted block, whatever holds it")
+    add("--yes", action="store_true", help="do not ask whether the talk since the delta decided anything")
     add = parser.add_argument_group("make the message something else").add_mutually_exclusive_group().add_argument
     purpose: dict[str, Any] = {"dest": "purpose", "action": "store_const", "default": "paste"}
-    add("--ask-again", **purpose, const="ask-again", help="a request to the old chat, to send the rejected block again")
+    add(
+        "--ask-again",
+        **purpose,
+        const="ask-again",
+        help="a request to the old chat, that mends the hold; with none, for a fresh delta",
+    )
     add(
         "--authorize-l1a",
         dest="scope",

@@ -8,12 +8,14 @@ from contextlib import ExitStack, suppress
 from importlib import import_module
 from typing import NoReturn
 
-from cbg_paste import Refused
+from cbg_paste import Refused, Report
 from cbg_paste.app import running
-from cbg_paste.app.request import FRONT_END, Request
+from cbg_paste.app.request import FRONT_END, Request, Result
 from cbg_paste.cli.arguments import parse
+from cbg_paste.cli.dialogue import chosen, confirmed, someone_is_there
 from cbg_paste.cli.progress import progress_bar
 from cbg_paste.cli.terminal import Terminal, complain
+from cbg_paste.present.view import View
 
 _STATUS = {"yes": 0, "no": 1, "trouble": 2}
 
@@ -63,29 +65,60 @@ def _with_a_source(request: Request) -> Request:
     return request._replace(clipboard=request.clipboard or request.purpose != "fresh-install")
 
 
-def _answer(request: Request, output: str) -> int:
-    with ExitStack() as stack:
-        report = running.read(request, sys.stdin.buffer if sys.stdin else io.BytesIO(), progress_bar(stack))
+def _answer(request: Request, output: str, report: Report | None = None) -> int:
+    """`report` is what the same sources gave a moment ago."""
+    if report is None:
+        with ExitStack() as stack:
+            report = running.read(request, sys.stdin.buffer if sys.stdin else io.BytesIO(), progress_bar(stack))
+    can_ask = output == "text" and someone_is_there()
     try:
-        result = running.carry_out(running.decide(request, report))
+        result = running.decide(request, report)
+        if can_ask and (request := confirmed(result)) != result.request:
+            result = running.decide(request, report)
     except Refused as refusal:
         for source in report.unread:
             complain(f"could not read {source.path}: {source.error}")
         complain(str(refusal))
         return 2
+    result = running.carry_out(result)
+    view = import_module(f"cbg_paste.present.{request.command}_view").view_of(result)
+    offers_choices = (
+        can_ask
+        and request.copy
+        and request.purpose == "paste"
+        and bool(result.answer and result.answer.verdict == "hold")
+    )
+    _write(result, view, output, offers_choices)
+    if offers_choices and (choice := chosen(view)):
+        is_read_anew = choice.encoding != request.encoding or choice == request.again("preflight")._replace(
+            save=request.save
+        )
+        return _answer(choice._replace(copy=choice.copy or not choice.state), output, None if is_read_anew else report)
+    return _STATUS[result.outcome]
+
+
+def _write(result: Result, view: View, output: str, numbered: bool) -> None:
     for delivery in result.deliveries:
         if delivery.to == FRONT_END:
-            sys.stdout.buffer.write(delivery.text.encode())  # UTF-8 whatever the locale: it is data, not a report
-            sys.stdout.buffer.flush()
-    stream = sys.stderr if FRONT_END in (request.message, request.state) else sys.stdout
-    view = import_module(f"cbg_paste.present.{request.command}_view").view_of(result)
+            _write_data(delivery.text)
+    stream = sys.stderr if FRONT_END in (result.request.message, result.request.state) else sys.stdout
     if output == "json":
         from cbg_paste.present.as_json import json_lines
 
         stream.writelines(json_lines(result, view))
+    elif output == "markdown":
+        from cbg_paste.present.as_markdown import markdown_lines
+
+        _write_data("".join(markdown_lines(view)))
     else:
-        Terminal(stream).draw(view)
-    return _STATUS[result.outcome]
+        Terminal(stream).draw(view, numbered)
+
+
+def _write_data(text: str) -> None:
+    """As UTF-8 whatever the locale: it is not a report."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
 
 
 def _watch(folder: str) -> int:
@@ -105,8 +138,8 @@ def _watch(folder: str) -> int:
     except OSError as error:
         complain(f"cannot keep blocks in {folder}: {error.strerror}")
         return 2
-    for stop in (signal.SIGINT, signal.SIGTERM):  # also as a background job, or at log-out: say what is unsaved
-        signal.signal(stop, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):  # also as a background job, or at log-out: take a last look
+        signal.signal(stop, lambda *_: setattr(watcher, "is_stopping", True))
     try:
         watcher.watch()
     except NoClipboard as error:

@@ -23,6 +23,7 @@ def spell(request: Request) -> str:
         "--message": request.message,
         "--state": request.state,
         "--force": request.force,
+        "--yes": request.yes,
     }
     for option, value in options.items():
         if isinstance(value, str):

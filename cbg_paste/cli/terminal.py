@@ -7,11 +7,19 @@ from unicodedata import combining, east_asian_width
 
 from cbg_paste.app.request import FRONT_END
 from cbg_paste.cli.spelling import spell
-from cbg_paste.present.view import Excerpt, Line, Part, Styled, Table, View
+from cbg_paste.present.view import Action, Excerpt, Line, Part, Styled, Table, View
 from cbg_paste.wording import inert
 
-_COLOURS = {"good": "1;32", "bad": "1;31", "warn": "1;33", "strong": "1", "faint": "2"}
-_WIDEST_COLUMN = 70
+_COLOURS = {
+    "good": "1;32",
+    "bad": "1;31",
+    "warn": "1;33",
+    "strong": "1",
+    "faint": "2",
+    "removed": "1;31",
+    "added": "1;32",
+}
+_WIDEST_COLUMN, _WIDEST_LINE = 70, 100
 
 
 class Terminal:
@@ -21,11 +29,13 @@ class Terminal:
         understands_codes = sys.platform != "win32" or "WT_SESSION" in os.environ or "TERM" in os.environ
         self.has_colour = self.is_screen and understands_codes and "NO_COLOR" not in os.environ
 
-    def draw(self, view: View) -> None:
+    def draw(self, view: View, numbered: bool = False) -> None:
         if view.word:
             self.line(view.word, "  ", view.sentence)
         for section in view.sections:
             self.stream.write("\n" if section.name else "")
+            if section.title:
+                self.line(Styled(section.title, "strong"))
             for item in section.items:
                 if isinstance(item, Line):
                     self.line("  " * item.indent, *item.parts)
@@ -33,23 +43,32 @@ class Terminal:
                     self.line(f"  {item.number} | {item.before}{item.after}")
                     self.line(f"  {' ' * len(str(item.number))} | {' ' * _width(item.before)}", Styled("^", "bad"))
                 else:
-                    self._table(item, "  ")
+                    self._table(item)
         if view.actions:
-            self.line()
-            if any(FRONT_END in action.request.sources for action in view.actions):
-                self.line("Send the same text to standard input again.")
-            self._table(
-                Table([(f"{action.label}:", Styled(spell(action.request), "strong")) for action in view.actions])
-            )
+            self._actions(view.actions, numbered)
+
+    def _actions(self, actions: list[Action], numbered: bool) -> None:
+        self.line()
+        if not numbered and any(FRONT_END in action.request.sources for action in actions):
+            self.line("Send the same text to standard input again.")
+        for number, action in enumerate(actions, 1):
+            label, command = action.label + (f", losing {action.loses}" if action.loses else ""), spell(action.request)
+            if numbered:
+                self.line(Styled(f"{number}. ", "strong"), label)
+            elif len(actions) == 1 and len(label + command) < _WIDEST_LINE:
+                self.line(f"{label}:  ", Styled(command, "strong"))
+            else:
+                self.line(f"{label}:")
+                self.line("  ", Styled(command, "strong"))
 
     def line(self, *parts: Part) -> None:
         self.stream.write("".join(map(self._painted, parts)).rstrip(" ") + "\n")
 
-    def _table(self, table: Table, indent: str = "") -> None:
+    def _table(self, table: Table) -> None:
         widths = [[_width(cell if isinstance(cell, str) else cell.text) for cell in row] for row in table.rows]
         columns = [min(max(column), _WIDEST_COLUMN) for column in zip(*widths, strict=True)]
         for row, used in zip(table.rows, widths, strict=True):
-            parts: list[Part] = [indent]
+            parts: list[Part] = ["  "]
             for cell, taken, room in zip(row, used, columns, strict=True):
                 parts += (cell, " " * (max(room - taken, 0) + 2 if room else 0))
             self.line(*parts)

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from hashlib import sha256
 
 from cbg_paste.blocks.layout import Found
 from cbg_paste.blocks.tree import Node, members
@@ -17,7 +16,7 @@ from cbg_paste.judge.syntax import Reading, read
 from cbg_paste.limits import BLOCK_DEPTH
 from cbg_paste.model import Block, Finding, Json, Kind, Message, Origin
 from cbg_paste.protocol import REJECTING_LABELS
-from cbg_paste.wording import json_path
+from cbg_paste.wording import json_path, short_hash
 
 _DIFFERENTIAL = {"no-current-state", "partial-state", "elided"}
 _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
@@ -44,10 +43,6 @@ def judge(message: Message, found: Found, origin: Origin) -> Block:
         text=text,
         data=reading.value,
     )
-
-
-def short_hash(text: str) -> str:
-    return sha256(text.encode(errors="backslashreplace")).hexdigest()[:8]
 
 
 def _with_content_checked(reading: Reading, value: Json, is_delta: bool) -> Reading:

@@ -76,6 +76,10 @@ def _elisions(state: Json, root: Path) -> Iterator[Fault]:
 
 def _seq_mismatch(delta: Json, state: Json) -> Iterator[Fault]:
     seq, state_seq = whole_number(delta.get("seq")), whole_number(state.get("state_seq"))
-    if seq is not None and state_seq is not None and seq != state_seq and seq > 0 and state_seq >= 0:
+    if seq is None or state_seq is None or seq < 1 or state_seq < 0:
+        return
+    if seq > state_seq:
         cause = f"seq is {seq}, but current_state.state_seq is {state_seq}"
         yield Fault("seq-mismatch", cause, ("current_state", "state_seq"))
+    elif seq < state_seq:
+        yield Fault("guide-form", "its seq counts within one chat, so CBG's script would refuse the paste", ("seq",))

@@ -15,11 +15,12 @@ from cbg_paste.wording import json_path, listing, quote
 _SURFACE_NAMES = [surface.rpartition("/")[2] for surface in BOOTSTRAP_SURFACES]
 _TIMES_IN_LISTS = {"authorized_deltas": "authorized_at", "last_persistent_artifacts": "created_at"}
 _MISREAD = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"  # a UTF-8 continuation byte, read as Latin-1 or Windows-1252
+MISREAD_UTF_8 = f"[ÂÃÅÐÑ]{_MISREAD}|[âãïð]{_MISREAD}{{2}}|â€"
 _ODD = {
     "a citation marker": r"oaicite|contentReference|cite.?turn\d|[\ue200-\ue206]|【[^】†]{0,40}†",
     "a zero-width space": "[\u200b\u2060\ufeff]",
     "a character that was lost (U+FFFD, or half an emoji)": "[\ufffd\ud800-\udfff]",
-    "UTF-8 that was misread": f"[ÂÃÅÐÑ]{_MISREAD}|[âãïð]{_MISREAD}{{2}}|â€",
+    "UTF-8 that was misread": MISREAD_UTF_8,
 }
 
 
@@ -29,7 +30,7 @@ def oddities(value: Json, text: str, is_delta: bool) -> Iterator[Fault]:
     state = state if isinstance(state, dict) else {}
     if is_delta:
         yield from _approval_pending(value)
-        yield from _odd_basis(value)
+        yield from _odd_basis(value, state)
     yield from _bootstrap_incomplete(state, root)
     yield from _bad_timestamps(value, state, root)
     if not text.isascii() or "\\u" in text or "cite" in text or "contentReference" in text:
@@ -41,13 +42,14 @@ def _approval_pending(delta: Json) -> Iterator[Fault]:
         yield Fault("approval-pending", "your approval is still pending", ("operator_action_required",))
 
 
-def _odd_basis(delta: Json) -> Iterator[Fault]:
+def _odd_basis(delta: Json, state: Json) -> Iterator[Fault]:
     basis = delta.get("basis")
     if isinstance(basis, dict):
         basis = basis.get("previous_seq", basis.get("state_seq"))
     elif isinstance(basis, str) and (named := re.fullmatch(r"(?i)[a-z_ :=#]*([0-9]{1,20})", basis)):
         basis = int(named[1])
     earlier, seq = whole_number(basis), whole_number(delta.get("seq"))
+    seq = seq and max(seq, whole_number(state.get("state_seq")) or 0)
     if earlier is not None and seq is not None and earlier >= seq > 0:
         yield Fault("odd-basis", f"its basis is {earlier}, which is not below seq {seq}", ("basis",))
 

@@ -1,4 +1,4 @@
-"""What to do after a pre-flight."""
+"""What to do after a pre-flight. The first action never loses an approval."""
 
 import os
 
@@ -6,89 +6,151 @@ from cbg_paste import Block, Preflight
 from cbg_paste.app.request import FRONT_END, Request, Result
 from cbg_paste.model import projects_of
 from cbg_paste.present.parts import with_an_encoding
-from cbg_paste.present.view import Action
-from cbg_paste.recovery.situation import best, route
+from cbg_paste.present.view import Action, Question
+from cbg_paste.recovery.asking import MENDED_BY_A_SOURCE
+from cbg_paste.recovery.choices import choices
+from cbg_paste.recovery.handover import LONGEST_PASTE
+from cbg_paste.recovery.lineage import Snapshot, route
+from cbg_paste.recovery.narrowing import titles_by_project
+from cbg_paste.wording import listing, quote, seq_of
 
 _STATE = "SESSION_STATE.json"
+_SCOPE = "Rebuild the record from the evidence at hand"
 
 
 def next_steps(result: Result, answer: Preflight) -> list[Action]:
-    request, again = result.request, result.request.again("preflight")
+    request = result.request
+    again = request.again("preflight")._replace(save=request.save)
+    same = again._replace(pick=request.pick, yes=request.yes)
     if failed := result.failed:
-        same = again._replace(pick=request.pick, purpose=request.purpose, scope=request.scope)
+        if failed.error and failed.error.code == "record-exists":
+            return [Action("preflight", "To see what the clipboard holds", Request("preflight"))]
+        same = same._replace(purpose=request.purpose, scope=request.scope)
         printed = same._replace(state=FRONT_END) if failed.what == "state" else same._replace(message=FRONT_END)
         replace = [Action("replace", "To replace it", request._replace(force=True))]
         return [
             Action("print", "To print it instead", printed),
-            *replace * bool(failed.error and failed.error.code == "file-exists"),
+            *(replace if failed.error and failed.error.code == "file-exists" else ()),
         ]
     if request.purpose == "ask-again" and result.deliveries:
-        return [Action("preflight", "When it has answered, copy the whole chat and run", Request("preflight"))]
+        files = (
+            again if request.sources and FRONT_END not in request.sources else Request("preflight", save=request.save)
+        )
+        return [
+            Action(
+                "preflight", "When it has answered, go to its end, copy it all, and run", files._replace(clipboard=True)
+            )
+        ]
     if result.deliveries and not result.refusals:
-        return [Action("watch", "To keep each delta that you copy from now on", Request("watch", save="cbg-deltas"))]
+        is_long = request.purpose == "paste" and len(result.message or "") > LONGEST_PASTE and not request.state
+        upload = (
+            answer.block
+            and is_long
+            and Action("upload", "To upload the record instead", _to_a_file(same, answer.block))
+        )
+        return [upload] if upload else []
     if answer.block:
         label = "To copy the message" if answer.route == "paste" else "To write the file to upload"
-        return [Action("hand-over", label, _hand_over(again._replace(pick=request.pick), answer.block))]
-    steps = _after_a_hold(answer, answer.candidate, again) if answer.candidate else _ways_out(answer, again)
-    return [*with_an_encoding(result), *steps]
+        return [Action("hand-over", label, _hand_over(same, answer.block))]
+    return [
+        *with_an_encoding(result),
+        *(_after_a_hold(answer, again) if answer.candidate else _ways_out(answer, again)),
+    ]
 
 
-def _hand_over(request: Request, block: Block) -> Request:
-    if route(block) == "paste":
-        return request._replace(copy=True)
-    return request._replace(
-        state=f"SESSION_STATE-seq{block.seq}-{block.id}.json" if os.path.lexists(_STATE) else _STATE
+def question(result: Result, answer: Preflight) -> Question | None:
+    """Only the operator can tell whether the talk since the delta decided something."""
+    request = result.request
+    if not answer.block or not answer.said_since or request.yes or request.purpose != "paste":
+        return None
+    go_on = request if result.deliveries else _hand_over(request, answer.block)
+    ask = request._replace(purpose="ask-again", pick=None, state=None, copy=go_on.copy or not go_on.message, yes=True)
+    return Question(
+        "Was anything approved, revoked or refused there?",
+        yes=Action("ask-again", "Yes: ask the old chat for a fresh delta", ask),
+        no=Action("hand-over", "No: go on", go_on._replace(yes=True)),
     )
 
 
-def _pick(label: str, request: Request, block: Block) -> Action:
-    return Action("pick", label, _hand_over(request._replace(pick=block.id), block))
+def _to_a_file(request: Request, block: Block) -> Request:
+    is_taken = os.path.lexists(_STATE)
+    return request._replace(state=f"SESSION_STATE-seq{block.highest_seq}-{block.id}.json" if is_taken else _STATE)
 
 
-def _ask_again(answer: Preflight, request: Request) -> list[Action]:
-    action = Action("ask-again", "If that chat is still open", request._replace(purpose="ask-again", copy=True))
-    return [action] if answer.maybe_newer else []
+def _hand_over(request: Request, block: Block) -> Request:
+    return request._replace(copy=True) if route(block) == "paste" else _to_a_file(request, block)
 
 
-def _after_a_hold(answer: Preflight, candidate: Block, request: Request) -> list[Action]:
-    codes = {found.code for found in answer.findings}
-    accepted = [block for block in answer.report.live if block.accepted]
+def _ask(label: str, request: Request) -> Action:
+    return Action("ask-again", label, request._replace(purpose="ask-again", copy=True))
+
+
+def _widened(request: Request, block: Block | None) -> list[Action]:
+    project = block and block.origin.project
+    wider = request._replace(
+        project=project if project != request.project or request.conversation or request.since else None
+    )
+    return [Action("widen", "To count what was left out", wider._replace(conversation=None, since=None))]
+
+
+def _after_a_hold(answer: Preflight, request: Request) -> list[Action]:
+    codes, report = {hold.code for hold in answer.holds}, answer.report
     if "several-projects" in codes:
-        return [Action("scan", "To see what each Project holds", request.again("scan"))] + [
-            Action("project", f"To go on with Project {number}", request._replace(project=project))
-            for number, project in enumerate(projects_of(accepted), 1)
+        titles = titles_by_project(report)
+        return [
+            Action(
+                "project",
+                f"To go on with {listing(map(quote, titles[project]), 2) or project}",
+                request._replace(project=project),
+            )
+            for project in projects_of(block for block in report.live if block.accepted)
         ]
-    steps = _ask_again(answer, request)
-    own = candidate.origin.project
+    steps = _widened(request, answer.candidate) if "left-out" in codes else []
+    if "unread-source" in codes:
+        steps.append(Action("retry", "Once it can be read", request))
+    own = answer.candidate and answer.candidate.origin.project
     if own and any(block.origin.project not in (None, own) for block in answer.maybe_newer):
         steps.append(Action("project", "To leave other Projects out", request._replace(project=own)))
-    if codes & {"conflict", "entries-lost", "out-of-order"}:
-        steps.append(Action("history", "To compare the snapshots", request.again("history")))
-    if "conflict" in codes:
-        rivals = {block.id: block for block in accepted if block.seq == candidate.seq and block.id != candidate.id}
-        steps += [_pick(f"To go on from {block.id}", request, block) for block in list(rivals.values())[:5]]
-    elif codes & {"unsure-origin", "approval-pending"}:
-        earlier = (block for block in accepted if block.seq != candidate.seq)
-        if sure := [block for block in earlier if not (block.origin.doubt or block.has("approval-pending"))]:
-            steps.append(_pick(f"If you never approved it, go on from seq {best(sure).seq}", request, best(sure)))
-    which = candidate.id if "conflict" in codes else f"seq {candidate.seq} anyway"
-    return [*steps, _pick(f"To go on from {which}", request, candidate)]
+    if codes.difference(MENDED_BY_A_SOURCE):
+        steps.append(_ask("To copy a request that mends this, for the old chat", request))
+    options = choices(answer)
+    for block, losses in options:
+        is_a_twin = sum(seq_of(other.block) == seq_of(block) for other in options) > 1
+        label = f"To go on from {seq_of(block)}{f' ({block.id})' if is_a_twin else ''} anyway"
+        steps.append(
+            Action("pick", label, _hand_over(request._replace(pick=block.id), block), listing(losses, 4) or None)
+        )
+    if (
+        codes & {"newer-rejected", "entries-lost", "entries-rewritten", "conflict"}
+        and len(projects_of(report.live)) < 2
+    ):
+        steps.append(_rebuild("If that chat is gone, to authorise a rebuild (edit the scope)", request))
+    return steps
+
+
+def _rebuild(label: str, request: Request) -> Action:
+    return Action("authorize-l1a", label, request._replace(purpose="authorize-l1a", scope=_SCOPE, copy=True))
 
 
 def _ways_out(answer: Preflight, request: Request) -> list[Action]:
     report = answer.report
     if report.unread:
-        return [Action("preflight", "Once it can be read", request)]
-    whole = Request("scan", request.sources, request.clipboard, request.encoding)
-    everything = [Action("scan", "To see what narrowing left out", whole)] if report.left_out else []
+        return [Action("retry", "Once it can be read", request)]
+    steps = _widened(request._replace(project=None), None) if report.left_out else []
     if report.left_out and not report.blocks:
-        return everything
-    steps = _ask_again(answer, request)
+        return steps
+    if answer.maybe_newer or report.signs:
+        steps.insert(0, _ask("If that chat is still open, to copy a request for it", request))
     if aside := [block for block in report.blocks if block.accepted]:
-        steps.append(_pick(f"If you did approve seq {best(aside).seq}", request, best(aside)))
-    steps += [*everything, Action("export", "With an export (put in its name)", Request("scan", ("export.zip",)))]
-    if not (report.blocks or report.left_out):
-        fresh = Request("preflight", purpose="fresh-install", copy=True)
-        steps.append(Action("fresh-install", "If there never was a record", fresh))
-    rebuild = request._replace(purpose="authorize-l1a", scope="Rebuild the record from the evidence at hand", copy=True)
-    return [*steps, Action("authorize-l1a", "To authorise a rebuild (edit the scope)", rebuild)]
+        newest = max(aside, key=lambda block: Snapshot([block]).seq)
+        steps.append(
+            Action("pick", f"If you did approve {seq_of(newest)}", _hand_over(request._replace(pick=newest.id), newest))
+        )
+    steps.append(Action("export", "With an export (put in its name)", Request("scan", ("export.zip",))))
+    if not (report.blocks or report.left_out or any(sign.seq != 0 for sign in report.signs)):
+        steps.append(
+            Action(
+                "fresh-install", "If there never was a record", Request("preflight", purpose="fresh-install", copy=True)
+            )
+        )
+    return [*steps, _rebuild("To authorise a rebuild (edit the scope)", request)]

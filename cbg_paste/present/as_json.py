@@ -8,6 +8,7 @@ from cbg_paste import Block, Preflight, Step
 from cbg_paste.app.request import Result
 from cbg_paste.model import Json, Origin
 from cbg_paste.present.parts import highest_seq
+from cbg_paste.present.show_view import chapters
 from cbg_paste.present.view import Action, View
 
 _encode = json.JSONEncoder(check_circular=False, default=datetime.isoformat).encode
@@ -33,12 +34,16 @@ def _rest(result: Result, view: View) -> Iterator[tuple[str, object]]:
     yield "left_out", {"blocks": len(left_out), "highest_seq": highest_seq(left_out)}
     if command == "preflight" and result.answer:
         yield "preflight", _preflight(result, result.answer)
+    elif command == "show" and result.answer:
+        block = result.answer.candidate
+        yield "preflight", _preflight(result, result.answer)
+        yield "record", block and {"block": block.id, "seq": block.highest_seq, **dict(chapters(block.record))}
     elif command == "scan":
         yield "groups", [{"project": group.project, **_verdict(group.answer)} for group in result.groups]
     elif command == "history":
         yield "history", [_step(step) for step in result.steps]
-    if result.saved:
-        yield "saved", result.saved._asdict()
+    yield "signs", [{"kind": one.kind, "seq": one.seq, "origin": _origin(one.origin)} for one in result.report.signs]
+    yield from ((key, one._asdict()) for key, one in (("saved", result.saved), ("rescued", result.rescued)) if one)
     yield "headline", {"word": view.word and view.word.text, "sentence": view.sentence}
     yield "actions", [_action(action) for action in view.actions]
 
@@ -58,6 +63,9 @@ def _preflight(result: Result, answer: Preflight) -> Json:
         **_verdict(answer),
         "route": answer.route,
         "candidate": answer.candidate and answer.candidate.id,
+        "said_since": [
+            {"role": one.role, "text": one.text, "origin": _origin(one.origin)} for one in answer.said_since
+        ],
         "message": result.message,
         "delivered": [
             {"what": what, "to": to or "clipboard", "error": error and str(error), "code": error and error.code}
@@ -93,6 +101,7 @@ def _origin(origin: Origin) -> Json:
         "conversation": {"id": chat.id, "title": chat.title, "project": chat.project}
         if chat and (any(chat) or origin.message)
         else None,
+        "place": origin.place,
         "url": chat and chat.url,
         "message": origin.message,
         "role": origin.role,
@@ -116,6 +125,7 @@ def _step(step: Step) -> Json:
         "origin": _origin(step.block.origin),
         "copies": step.copies,
         "fork": step.is_fork,
+        "restart": step.is_restart,
         "since": step.since and step.since.id,
         "changes": [change._asdict() for change in step.changes],
     }

@@ -1,25 +1,48 @@
 """Which blocks are here, and is each one good?"""
 
+from collections import Counter
+
+from cbg_paste import Block
 from cbg_paste.app.request import Result
+from cbg_paste.codes import CODES
 from cbg_paste.present import parts
 from cbg_paste.present.view import Styled, View
-from cbg_paste.wording import count, seq_of
+from cbg_paste.recovery.echoes import echoes, is_the_template
+from cbg_paste.wording import count, listing, seq_of
 
 
 def view_of(result: Result) -> View:
-    blocks = result.report.blocks
+    idle = echoes(result.report.blocks)
+    blocks = [block for block in result.report.blocks if id(block) not in idle]
     rejected = sum(not block.accepted for block in blocks)
     if len(blocks) == 1:
         what = f"{'The delta' if blocks[0].is_delta else 'The state'} ({seq_of(blocks[0])})"
-        sentence = f"{what} is L1 recovery text: it restores nothing." if rejected else f"{what} is a recovery source."
+        sentence = (
+            f"{what} restores nothing: it is only L1 recovery text." if rejected else f"{what} is a recovery source."
+        )
     elif rejected:
-        sentence = f"{rejected:,} of {count(len(blocks), 'block')} {'is' if rejected == 1 else 'are'} L1 recovery text."
+        verbs = "restores nothing: it is" if rejected == 1 else "restore nothing: they are"
+        sentence = f"{rejected:,} of {count(len(blocks), 'block')} {verbs} only L1 recovery text."
     else:
         sentence = f"All {len(blocks):,} blocks are recovery sources."
+    if result.answer and result.answer.verdict == "hold":
+        headline = CODES[result.answer.holds[0].code].headline
+        sentence += f" But the pre-flight would hold: {headline[0].lower()}{headline[1:]}."
     view = parts.begin(result, Styled("REJECTED", "bad") if rejected else Styled("ACCEPTED", "good"), sentence)
-    parts.show_blocks(view, blocks)
-    for block in blocks:
+    listed = [block for block in blocks if not _only_counted(block)] or blocks
+    parts.show_blocks(view, listed)
+    unlisted = Counter(filter(None, map(_only_counted, blocks if len(listed) < len(blocks) else ())))
+    unlisted += Counter({"repeating an accepted state": len(idle)})
+    if unlisted:
+        view.line(f"Not listed: {listing(f'{number:,} {why}' for why, number in unlisted.items())}.", indent=1)
+    for block in listed:
         parts.show_findings(view, block, block.findings)
     if rejected:
         parts.show_recovery_sources(view)
     return parts.finish(view, result)
+
+
+def _only_counted(block: Block) -> str | None:
+    if block.findings and is_the_template(block):
+        return "of CBG's own template"
+    return "in tool text" if block.origin.role == "tool" else None

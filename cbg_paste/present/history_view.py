@@ -14,7 +14,7 @@ _TONES: dict[str, Tone] = {"+": "good", "-": "bad", "~": "warn"}
 def view_of(result: Result) -> View:
     snapshots, rejected = (sum(step.kind == kind for step in result.steps) for kind in ("snapshot", "rejected"))
     sentence = count(snapshots, "snapshot") + (f" and {count(rejected, 'rejected block')}" if rejected else "")
-    view = parts.begin(result, Styled("HISTORY", "strong"), f"{sentence}, highest seq first.")
+    view = parts.begin(result, Styled("HISTORY", "strong"), f"{sentence}, newest first.")
     _show_steps(view, result.steps)
     parts.finish(view, result)
     if aside := sum(not block.origin.live for block in result.report.blocks):
@@ -26,9 +26,8 @@ def _show_steps(view: View, steps: Sequence[Step]) -> None:
     has_projects = len({step.project for step in steps}) > 1
     for index, step in enumerate(steps):
         if has_projects and (index == 0 or step.project != steps[index - 1].project):
-            view.section("report")
-            view.line(Styled(f"Project {step.project}" if step.project else "No Project", "strong"))
-        view.section("report")
+            view.section("project", f"Project {step.project}" if step.project else "No Project")
+        view.section("fork" if step.is_fork else "restart" if step.is_restart else step.kind)
         if step.block is None:
             view.line(
                 Styled(f"seq {seq_range(step.seq or 0, step.last_seq or 0)}", "warn"), "  gap: no block was found"
@@ -38,25 +37,25 @@ def _show_steps(view: View, steps: Sequence[Step]) -> None:
 
 
 def _show_block(view: View, step: Step, block: Block) -> None:
-    time, mode = block.time, block.mode
-    facts = [block.id, time, mode and f"mode {mode}"]
+    facts = [block.id, block.time, block.mode and f"mode {block.mode}"]
     title: list[Part] = [Styled(seq_of(block), "warn"), *(f"  {fact}" for fact in facts if fact)]
     if not block.accepted:
-        title += ["  ", parts.status(block)]
+        title += ["  ", Styled(f"rejected: {block.status}", "bad")]
     if step.is_fork:
         title += ["  ", Styled("fork: another state has this seq", "bad")]
+    if step.is_restart:
+        title += ["  ", Styled("the chat started counting again", "warn")]
     view.line(*title)
     copies = f" ({step.copies:,} copies)" if step.copies > 1 else ""
-    view.line(Styled(f"    {parts.marks(block)}{place(block.origin)}{copies}", "faint"))
-    if block.summary or block.accepted:
-        view.line("    ", Styled(block.summary or ("" if block.is_delta else "a state file"), "strong"))
-    for found in block.findings:
-        if found.severity == "error":
-            view.line("    ", *parts.code(found), found.message)
-    if step.since and step.since.seq != (block.seq or 0) - 1:
-        view.line(f"    since seq {step.since.seq}:")
+    view.line(Styled(f"{parts.marks(block)}{place(block.origin)}{copies}", "faint"), indent=2)
+    if summary := block.summary or ("a state file" if block.accepted and not block.is_delta else ""):
+        view.line(Styled(summary, "strong"), indent=2)
+    for found in {found.code: found for found in reversed(block.findings) if found.severity == "error"}.values():
+        view.line(*parts.titled(found), f": {found.message}", indent=2)
+    if step.since and step.since.highest_seq != (step.seq or 0) - 1:
+        view.line(f"since {seq_of(step.since)}:", indent=2)
     for change in step.changes:
         sign = "+" if change.before is None else "-" if change.after is None else "~"
-        view.line("    ", Styled(sign, _TONES[sign]), f" {change}")
+        view.line(Styled(sign, _TONES[sign]), f" {change}", indent=2)
     if step.since and not step.changes:
-        view.line("    no entry changed")
+        view.line("no entry changed", indent=2)

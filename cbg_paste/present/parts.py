@@ -1,11 +1,14 @@
-"""The parts that several reports share."""
+"""The parts that several views share."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from cbg_paste import Block, Finding, Report
+from cbg_paste import Block, Finding, Preflight, Report
 from cbg_paste.app.request import Result
-from cbg_paste.present.view import Action, Excerpt, Part, Styled, View
+from cbg_paste.codes import CODES
+from cbg_paste.present.view import Action, Excerpt, Part, Styled, Tone, View
+from cbg_paste.sources.reader import CLIPBOARD
 from cbg_paste.wording import count, listing, place, seq_of, shorten
 
 WHAT_NEXT = "What to start the next chat with"
@@ -18,11 +21,23 @@ _MARKS = {
     "unlabelled": "no label",
     "extracted": "from a PDF",
 }
+_TONES: dict[str, Tone] = {"ready": "good", "hold": "warn", "recovery-mode": "bad"}
 _AROUND = 50  # characters of a long line that are shown on each side of a fault
 
 
+def verdict(answer: Preflight) -> Styled:
+    return Styled(answer.verdict.upper().replace("-", " "), _TONES[answer.verdict])
+
+
+def in_a_sentence(answer: Preflight) -> str:
+    if answer.block:
+        how = "by pasting" if answer.route == "paste" else "by uploading the state of"
+        return f"Start the next chat {how} {seq_of(answer.block)}."
+    return f"{CODES[answer.holds[0].code].headline}." if answer.candidate else "Nothing here can restore the record."
+
+
 def status(block: Block) -> Styled:
-    return Styled("accepted", "good") if block.accepted else Styled(block.status, "bad")
+    return Styled("accepted", "good") if block.accepted else Styled("rejected", "bad")
 
 
 def marks(block: Block) -> str:
@@ -30,78 +45,85 @@ def marks(block: Block) -> str:
 
 
 def gist(block: Block) -> str:
-    if not block.accepted:
-        return f"{block.kind}: {', '.join(block.errors)}"
-    return shorten(block.summary or "") if block.is_delta else "a state file"
+    if block.accepted:
+        return shorten(block.summary or "") if block.is_delta else "a state file"
+    errors = block.errors
+    return f"{CODES[errors[0]].headline} ({block.status}, {block.kind}: {', '.join(errors)})"
+
+
+def titled(found: Finding) -> list[Part]:
+    """Plain words first, and the code second."""
+    return [
+        Styled(CODES[found.code].headline, "bad" if found.severity == "error" else "warn"),
+        Styled(f" ({found.code})", "faint"),
+    ]
 
 
 def show_blocks(view: View, blocks: Sequence[Block]) -> None:
-    view.section("report")
+    view.section("blocks")
     view.table([(place(b.origin), seq_of(b), Styled(b.id, "faint"), status(b), marks(b) + gist(b)) for b in blocks])
 
 
 def show_findings(view: View, block: Block, findings: Iterable[Finding]) -> None:
-    """Each as a compiler shows it: place, cause, the line with a caret, and the next step."""
-    findings = list(findings)
-    lines = block.text.split("\n") if findings else []
-    last_with_hint = {found.hint: found for found in findings}
+    """Each as a compiler shows it: place, cause, and the line. One fault is said once, however many entries have it."""
+    alike: dict[object, list[Finding]] = {}
     for found in findings:
-        view.section("report")
-        view.line(Styled(f"{place(block.origin, found.line)}:{found.column}: ", "strong"), *code(found), found.message)
+        in_any_entry = re.sub(r"\[\d+\]", "", found.path) if found.path and "[" in found.path else None
+        alike.setdefault((found.code, in_any_entry or found.message), []).append(found)
+    lines = block.text.split("\n") if alike else []
+    for found, *others in alike.values():
+        view.section("finding")
+        view.line(Styled(f"{place(block.origin, found.line)}: ", "strong"), *titled(found), f": {found.message}")
         row = (found.line or 0) - block.origin.line
         column = (found.column or 1) - (1 if row else block.origin.column)
         if row or column or found.code == "truncated":
-            _show_line(view, found.line or 0, lines[row], column)
-        if last_with_hint[found.hint] is found:
-            view.line("  ", Styled(found.hint, "faint"))
-
-
-def code(found: Finding) -> list[Part]:
-    if found.severity == "error":
-        return [Styled(found.code, "bad"), ": "]
-    return [Styled(f"note {found.code}", "warn"), ": "]
-
-
-def _show_line(view: View, number: int, line: str, column: int) -> None:
-    before, after = line[:column].replace("\t", " "), line[column : column + _AROUND + 1].replace("\t", " ")
-    before = before if len(before) <= _AROUND + 3 else "..." + before[-_AROUND:]
-    view.add(Excerpt(number, before, shorten(after, _AROUND)))
+            before, after = (
+                part.replace("\t", " ") for part in (lines[row][:column], lines[row][column : column + _AROUND + 1])
+            )
+            before = before if len(before) <= _AROUND + 3 else "..." + before[-_AROUND:]
+            view.add(Excerpt(found.line or 0, before, shorten(after, _AROUND)))
+        if others:
+            view.line(f"The same in {len(others):,} more {'entry' if len(others) == 1 else 'entries'}.", indent=1)
+        view.advise(found.hint)
 
 
 def show_recovery_sources(view: View) -> None:
-    view.section("report")
+    view.section("recovery-sources")
     view.line("CBG restores a record from only three sources:")
-    view.line("  1. a SESSION_STATE.json that you downloaded: upload it before the first message")
-    view.line("  2. a pasted CANON_STATE_DELTA whose current_state is complete and valid")
-    view.line("  3. your explicit authorisation to rebuild it from the evidence, marked L1A")
+    view.line("1. a SESSION_STATE.json that you downloaded: upload it before the first message", indent=1)
+    view.line("2. a pasted CANON_STATE_DELTA whose current_state is complete and valid", indent=1)
+    view.line("3. your explicit authorisation to rebuild it from the evidence, marked L1A", indent=1)
 
 
-def show_reading(view: View, report: Report, always: bool = False) -> None:
-    """What was read, and what was passed over."""
-    view.section("report")
-    read = [
-        source
-        for source in report.sources
-        if not (source.error or source.skipped or source.format == "zip") or source.conversations
-    ]
-    conversations = sum(source.conversations for source in report.sources)
-    has_clipboard = any(source.path == "clipboard" for source in read)
-    if always or conversations or len(read) > 1:
-        what = read[0].path if len(read) == 1 else count(len(read), "source" if has_clipboard else "file")
+def show_reading(view: View, result: Result, always: bool = False) -> None:
+    """What was read, what was passed over, and what was saved."""
+    view.section("reading")
+    report, sources = result.report, result.report.sources
+    read = [one for one in sources if not (one.error or one.skipped or one.format == "zip") or one.conversations]
+    conversations = sum(source.conversations for source in sources)
+    if read and (always or conversations or len(read) > 1):
+        noun = "source" if any(source.path == CLIPBOARD for source in read) else "file"
+        what = read[0].path if len(read) == 1 else count(len(read), noun)
         view.line(f"Read {what}", f" ({count(conversations, 'conversation')})." if conversations else ".")
-    for reason, number in Counter(source.skipped for source in report.sources if source.skipped).items():
-        names = [source.path for source in report.sources if source.skipped == reason]
-        view.line(f"Skipped {count(number, 'file')} ({reason}): {listing(names, 3)}")
-    for note in dict.fromkeys(source.note for source in report.sources if source.note):
-        view.line(f"{listing((source.path for source in report.sources if source.note == note), 3)}: {note}.")
+    for reason, number in Counter(source.skipped for source in sources if source.skipped).items():
+        view.line(
+            f"Skipped {count(number, 'file')} ({reason}): {listing((s.path for s in sources if s.skipped == reason), 3)}"
+        )
+    for note in dict.fromkeys(source.note for source in sources if source.note):
+        view.line(f"{listing((source.path for source in sources if source.note == note), 3)}: {note}.")
     if report.left_out:
         top = highest_seq(report.left_out)
         highest = "none has a readable seq" if top is None else f"the highest seq among them is {top}"
-        view.line(Styled(f"Narrowing left out {count(len(report.left_out), 'block')}; {highest}.", "warn"))
+        view.line(f"Narrowing left out {count(len(report.left_out), 'block')}; {highest}.")
+    if (saved := result.saved) and saved.error:
+        view.line(Styled(f"Not all blocks were saved in {saved.folder}: {saved.error}.", "bad"))
+    elif saved:
+        present = f"; {len(saved.present):,} already there" if saved.present else ""
+        view.line(f"Saved {count(len(saved.new), 'block')} in {saved.folder}{present}.")
 
 
 def show_unread(view: View, report: Report) -> None:
-    view.section("report")
+    view.section("unread")
     for source in report.unread:
         view.line(Styled(f"Could not read {source.path}: ", "bad"), f"{source.error}.")
 
@@ -123,13 +145,8 @@ def begin(result: Result, word: Styled, sentence: str) -> View:
 
 def finish(view: View, result: Result, always_name_sources: bool = False) -> View:
     """With what was read and saved, and the way on to the pre-flight."""
-    report, saved = result.report, result.saved
-    show_reading(view, report, always_name_sources or not (report.blocks or report.unread))
-    if saved and saved.error:
-        view.line(Styled(f"Not all blocks were saved in {saved.folder}: {saved.error}.", "bad"))
-    elif saved:
-        present = f"; {len(saved.present):,} already there" if saved.present else ""
-        view.line(f"Saved {count(len(saved.new), 'block')} in {saved.folder}{present}.")
+    report = result.report
+    show_reading(view, result, always_name_sources or not report.blocks)
     view.actions += with_an_encoding(result)
     if report.blocks or not report.unread:
         label = WHAT_NEXT if report.blocks else "Where else to look"

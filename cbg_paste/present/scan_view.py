@@ -6,12 +6,12 @@ from itertools import groupby
 from cbg_paste import Block
 from cbg_paste.app.request import Result
 from cbg_paste.present import parts
-from cbg_paste.present.view import Action, Styled, Tone, View
+from cbg_paste.present.view import Action, Styled, View
+from cbg_paste.recovery.echoes import echoes
 from cbg_paste.recovery.groups import Group, last_active
-from cbg_paste.recovery.narrowing import NO_PROJECT, left_out_a_higher_seq
-from cbg_paste.wording import count, listing, shorten
+from cbg_paste.recovery.narrowing import NO_PROJECT
+from cbg_paste.wording import count, listing, seq_of, shorten
 
-_VERDICTS: dict[str, Tone] = {"ready": "good", "hold": "warn", "recovery-mode": "bad"}
 _LEGEND = {"!": "! rejected", "?": "? seq not readable", "(": "( ) abandoned branch or reasoning"}
 
 
@@ -25,7 +25,7 @@ def view_of(result: Result) -> View:
         f"{count(len(blocks), 'block')} in {count(sum(len(g.chats) for g in groups), noun)}; {accepted:,} accepted."
     )
     view = parts.begin(result, Styled("FOUND", "good" if accepted else "bad"), sentence)
-    _show_groups(view, groups, result.report.left_out)
+    _show_groups(view, groups)
     parts.finish(view, result, always_name_sources=bool(blocks))
     if len(groups) > 1:
         request = result.request.again("preflight")
@@ -37,39 +37,36 @@ def _title(group: Group) -> str:
     return f"Project {group.project}" if group.project else "No Project"
 
 
-def _show_groups(view: View, groups: tuple[Group, ...], left_out: tuple[Block, ...]) -> None:
+def _show_groups(view: View, groups: tuple[Group, ...]) -> None:
     tables = [[_row(chat) for chat in group.chats] for group in groups]
     for group, rows in zip(groups, tables, strict=True):
         answer = group.answer
-        holds = listing(dict.fromkeys(found.code for found in answer.findings if found.severity == "error"))
-        verdict = Styled(answer.verdict.upper().replace("-", " "), _VERDICTS[answer.verdict])
-        view.section("report")
-        view.line(
-            Styled(_title(group), "strong"),
-            "  ",
-            verdict,
-            "  ",
-            _offer(answer.block, left_out) if answer.block else holds,
-        )
+        codes = listing(dict.fromkeys(hold.code for hold in answer.holds))
+        what = _offer(answer.block) if answer.block else parts.in_a_sentence(answer)[:-1] + f" ({codes})" * bool(codes)
+        view.section("project")
+        view.line(Styled(_title(group), "strong"), "  ", parts.verdict(answer), "  ", what)
         view.table(rows)
     used = "".join(row[2] for rows in tables for row in rows)
     if legend := [meaning for sign, meaning in _LEGEND.items() if sign in used]:
-        view.section("report")
+        view.section("legend")
         view.line(Styled("   ".join(legend), "faint"))
 
 
-def _offer(block: Block, left_out: tuple[Block, ...]) -> str:
-    outside = "" if block.origin.message else f", from {block.origin.path}"
-    warning = ", but narrowing left out a higher seq" if left_out_a_higher_seq(left_out, block) else ""
-    return f"seq {block.seq}{outside}{warning}"
+def _offer(block: Block) -> str:
+    return seq_of(block) + ("" if block.origin.message else f", from {block.origin.path}")
 
 
 def _row(chat: list[Block]) -> tuple[str, str, str, str]:
-    origin = chat[0].origin
+    origin, idle = chat[0].origin, echoes(chat)
     conversation = origin.conversation if origin.message or (origin.conversation and origin.conversation.id) else None
     title = shorten(conversation.title or "Untitled", 50) if conversation else origin.path
     day = datetime.fromtimestamp(time).strftime("%Y-%m-%d") if (time := last_active(chat)) else "no date"
-    return title, day, _run_of_seqs(chat), (conversation and conversation.url) or ""
+    return (
+        title,
+        day,
+        _run_of_seqs([one for one in chat if id(one) not in idle] or chat),
+        (conversation and conversation.url) or "",
+    )
 
 
 def _run_of_seqs(chat: list[Block]) -> str:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from cbg_paste.app.request import Request
 
-Tone = Literal["good", "warn", "bad", "strong", "faint"]
+Tone = Literal["good", "warn", "bad", "strong", "faint", "removed", "added"]
 
 
 class Styled(NamedTuple):
@@ -35,6 +35,7 @@ class Excerpt(NamedTuple):
 
 class Section(NamedTuple):
     name: str  # what it is about, for a front end that sets some apart
+    title: str
     items: list[Line | Table | Excerpt]
 
 
@@ -44,6 +45,13 @@ class Action(NamedTuple):
     kind: str
     label: str
     request: Request
+    loses: str | None = None
+
+
+class Question(NamedTuple):
+    text: str
+    yes: Action
+    no: Action
 
 
 class View:
@@ -51,20 +59,28 @@ class View:
 
     def __init__(self, word: Styled | None = None, sentence: str = "", actions: Iterable[Action] = ()) -> None:
         self.word, self.sentence, self.actions = word, sentence, list(actions)
-        self._sections = [Section("", [])]
+        self.question: Question | None = None  # to ask before the first action, where someone can answer
+        self._sections = [Section("", "", [])]
+        self._advice: set[str] = set()
 
     @property
     def sections(self) -> list[Section]:
-        return [section for section in self._sections if section.items]
+        return [section for section in self._sections if section.items or section.title]
 
-    def section(self, name: str) -> None:
-        self._sections.append(Section(name, []))
+    def section(self, name: str, title: str = "") -> None:
+        self._sections.append(Section(name, title, []))
 
     def add(self, item: Line | Table | Excerpt) -> None:
         self._sections[-1].items.append(item)
 
     def line(self, *parts: Part, indent: int = 0) -> None:
         self.add(Line(parts, indent))
+
+    def advise(self, advice: str) -> None:
+        """Each piece of advice is given once."""
+        if advice not in self._advice:
+            self._advice.add(advice)
+            self.line(Styled(advice, "faint"), indent=1)
 
     def table(self, rows: Sequence[Sequence[Part]]) -> None:
         if rows:

@@ -15,13 +15,15 @@ def view_of(event: Event, folder: str) -> View:
         case "begun":
             view.line(f"Watching the clipboard. Blocks that you copy are kept in {folder}. Ctrl-C stops.")
         case "cannot-read":
-            view.line(Styled(f"Nothing to keep: {event.detail}. Still watching.", "bad"))
+            view.line(Styled(f"Nothing to keep: {event.details[0]}. Still watching.", "bad"))
         case "cannot-save":
-            view.line(Styled(f"NOT SAVED in {event.detail}. Will keep trying.", "bad"))
-        case "kept":
-            view.line(f"Kept as {event.detail}", indent=1)
+            view.line(Styled(f"NOT SAVED in {folder}: {event.details[0]}. Will keep trying.", "bad"))
         case "copied":
             _copied(view, event)
+        case "kept" if event.answer:
+            for path in event.details:
+                view.line(f"Kept as {path}", indent=1)
+            view.line(parts.verdict(event.answer), "  ", parts.in_a_sentence(event.answer))
         case "ended":
             if event.new:
                 view.line(Styled("Some blocks were never saved. Copy them again once there is room.", "bad"))
@@ -35,7 +37,9 @@ def _copied(view: View, event: Event) -> None:
         view.section("block")
         view.line(clock, f"{seq_of(block)}  ", parts.status(block), "  ", parts.marks(block), parts.gist(block))
         parts.show_findings(view, block, block.findings)
+    view.section("block")
     if event.known:
         rejected = sum(not block.accepted for block in event.known)
-        view.section("block")
         view.line(clock, f"{count(len(event.known), 'block')} seen before", f", {rejected} rejected" * bool(rejected))
+    elif not event.new:
+        view.line(clock, "no block, but one of CBG's marks")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from cbg_paste.model import Block, Report
+from cbg_paste.recovery.narrowing import NO_PROJECT, narrow
 from cbg_paste.recovery.verdict import Preflight, preflight
 
 
@@ -20,18 +21,18 @@ def last_active(chat: list[Block]) -> float | None:
 
 
 def by_project(report: Report) -> tuple[Group, ...]:
-    """Newest first. A group's verdict is that of `--project`, so it heeds blocks from outside the export too."""
-    members: dict[str | None, list[Block]] = defaultdict(list)
+    """Newest first. Each verdict is that of a pre-flight on the Project, or on everything if there is only one."""
+    chats: dict[str | None, dict[str, list[Block]]] = defaultdict(lambda: defaultdict(list))
     for block in report.blocks:
-        members[block.origin.project].append(block)
-    outside = [block for block in members.get(None, ()) if block.origin.conversation is None]
-    groups = []
-    for project, blocks in members.items():
-        chats: dict[str, list[Block]] = defaultdict(list)
-        for block in blocks:
-            chats[block.origin.thread].append(block)
-        answer = preflight(Report((*blocks, *(outside if project else ())), report.unread))
-        groups.append(Group(project, sorted(chats.values(), key=_age), answer))
+        chats[block.origin.project][block.origin.thread].append(block)
+    groups = (
+        Group(
+            project,
+            sorted(own.values(), key=_age),
+            preflight(narrow(report, project or NO_PROJECT) if len(chats) > 1 else report),
+        )
+        for project, own in chats.items()
+    )
     return tuple(sorted(groups, key=lambda group: _age(group.chats[0])))
 
 

@@ -1,11 +1,12 @@
 """The texts that the operator takes to a chat. Each is refused unless the pre-flight allows it."""
 
-import re
-
 from cbg_paste.model import Block, Refused, Report, projects_of
-from cbg_paste.protocol import BANNER, BOOTSTRAP_SURFACES, BUNDLE, DELTA_LABEL, DELTA_TYPE, REJECTING_LABELS, RULE
+from cbg_paste.protocol import BANNER, BOOTSTRAP_SURFACES, BUNDLE, DELTA_LABEL, REJECTING_LABELS, RULE
+from cbg_paste.recovery.asking import entries_in_dispute
 from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import count, fenced, inert, inert_json, listing
+
+LONGEST_PASTE = 5000  # characters; ChatGPT may turn a longer one into an attachment
 
 
 def _ready_block(answer: Preflight) -> Block:
@@ -32,36 +33,6 @@ def state_file(answer: Preflight) -> str:
     return inert_json(_ready_block(answer).record) + "\n"
 
 
-def block_to_ask_for(answer: Preflight) -> Block:
-    if not answer.maybe_newer:
-        raise Refused("nothing-to-ask", "no rejected block may be the newest, so there is nothing to ask for")
-
-    def recency(block: Block) -> tuple[float, ...]:
-        return block.highest_seq is None, block.highest_seq or 0, block.origin.time or 0, block.origin.order
-
-    return max(answer.maybe_newer, key=recency)
-
-
-def ask_again_message(answer: Preflight) -> str:
-    """A request to the old chat, to send the newest rejected block again."""
-    block = block_to_ask_for(answer)
-    which = f"The last {DELTA_TYPE if block.is_delta else 'SESSION_STATE'} that I have from you"
-    faults = [f"- {_in_words(found.message)}\n" for found in block.findings if found.severity == "error"]
-    approval = "This request approves nothing. If the change still needs my approval, ask me for that first.\n"
-    return (
-        f"{which}{'' if block.seq is None else f' (seq {block.seq})'} cannot be used for recovery:\n\n"
-        f"{''.join(faults)}\n"
-        f"Please send it again, whole, with these faults mended: one {DELTA_TYPE} in strict JSON, in one code block, "
-        "under its usual label. Its current_state must be the complete record, with every entry written out.\n"
-        f"{approval}"
-    )
-
-
-def _in_words(message: str) -> str:
-    """The request will be part of the chat, so it must hold no label and no object of its own."""
-    return re.sub(r"\[(?!\d)([^\]]*)\]", r"\1", inert(message)).replace("{", "(").replace("}", ")")
-
-
 def l1a_material(answer: Preflight) -> list[Block]:
     blocks = [*filter(None, [answer.candidate]), *answer.maybe_newer]
     if len(projects := projects_of(answer.report.live)) > 1:
@@ -80,12 +51,14 @@ def l1a_message(answer: Preflight, scope: str) -> str:
         f"Scope of this authorisation: {inert(' '.join(scope.split()))}",
         "Nothing outside that scope is approved. Infer no approvals. Where the evidence conflicts, stop and report.",
     ]
+    if quoted := list(entries_in_dispute(answer)):
+        parts += ["The copies of the record differ in these entries, given as L1 text. Ask me about each.", *quoted]
     for number, block in enumerate(blocks, 1):
         why = f"rejected: {listing(block.errors)}" if block.errors else "valid, but it may not be the newest"
         labels = [label for label in block.framing.labels if label in REJECTING_LABELS]
         lines = map(inert, block.text.expandtabs(2).split("\n"))
         text = inert_json(block.data) if block.accepted else "\n".join([*labels, *lines])
-        seq = "unknown" if block.seq is None else block.seq
+        seq = "unknown" if block.seq is None else block.highest_seq if block.accepted else block.seq
         parts.append(f"L1 recovery text {number} of {len(blocks)} (seq {seq}; {why}):\n{fenced(text, 'text')}")
     return "\n\n".join(parts) + "\n"
 
@@ -99,6 +72,8 @@ def fresh_install_message(report: Report) -> str:
             "record-exists",
             f"the input holds {count(blocks, 'block')} of an earlier record, which a fresh install would lose",
         )
+    if any(sign.seq != 0 for sign in report.signs):
+        raise Refused("record-exists", "the chat shows signs of an earlier record, which a fresh install would lose")
     surfaces = "".join(f"- {BUNDLE}{surface}\n" for surface in BOOTSTRAP_SURFACES)
     return (
         "This is a fresh install of Canon Boundary Guard. There is no earlier SESSION_STATE to recover.\n\n"

@@ -1,13 +1,23 @@
-"""The reasons not to go on from the candidate. Each rule yields one message for each case that it finds."""
+"""The reasons not to go on from the candidate. Each rule yields one case for each thing that it finds."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from cbg_paste.model import Block, Json, projects_of
-from cbg_paste.recovery.situation import Situation, seq
-from cbg_paste.recovery.states import approval_key, are_equal, changes
+from cbg_paste.model import Block, Sign, projects_of
+from cbg_paste.recovery.approvals import Difference
+from cbg_paste.recovery.garbling import damage_in, garbled_values
+from cbg_paste.recovery.lineage import MOST_RIVALS, Snapshot, is_later
+from cbg_paste.recovery.sameness import all_content, content, scope_of
+from cbg_paste.recovery.situation import Situation
+from cbg_paste.recovery.states import changes
 from cbg_paste.wording import listing, name, place, quote
 
-MOST_RIVALS = 5  # comparing every pair of thousands would tell no one more
+
+class Case(NamedTuple):
+    key: str  # the same whenever this very case is found again, so that a pick can settle it
+    message: str
+    about: Block | Sign | Difference | None = None
+
 
 DOUBTS = {
     "tool-text": "was found only in tool text, so it may be scratch work",
@@ -15,89 +25,149 @@ DOUBTS = {
     "unlabelled": "has no label, though an earlier block has one, so it may be only an example",
     "extracted": "was found only in a PDF, whose text may not come out as it went in",
 }
+_SIGNS = {
+    "number": "names state_seq {}",
+    "name": "names a delta with seq {}",
+    "label": "has the delta's label",
+    "safe": "marks a decision as safe to save",
+}
+_RECORDED = ("authorized_deltas", "open_conflicts", "pending_decisions")
 
 
-def newer_rejected(now: Situation) -> Iterator[str]:
-    for block, reason in now.maybe_newer:
-        yield f"{name(block)} is L1 recovery text ({listing(block.errors)}), and {reason}"
-
-
-def moved_on(now: Situation) -> Iterator[str]:
-    for sign in now.signs:
-        if (sign.seq is None or sign.seq > seq(now.candidate)) and not now.comes_before(sign):
-            yield f"at {place(sign.origin)} the chat shows a change, but no block with it"
-
-
-def conflict(now: Situation) -> Iterator[str]:
-    rivals: list[Block] = []
-    for block in (*now.accepted, *filter(now.comes_after, now.shown_states)):
-        if block.seq == now.candidate.seq and len(rivals) < MOST_RIVALS:
-            if not any(are_equal(block.record, known.record) for known in (now.candidate, *rivals)):
-                rivals.append(block)
-                how = "; ".join(map(str, changes(block.record, now.candidate.record)))
-                yield f"from {name(block)} ({block.id}) to {name(now.candidate)} ({now.candidate.id}): {how}"
-
-
-def entries_lost(now: Situation) -> Iterator[str]:
-    held = {approval_key(entry): entry for entry in now.candidate.record["authorized_deltas"]}
-    in_force: dict[object, tuple[Json, Block]] = {}
-    revoked: dict[object, tuple[Json, Block]] = {}
-    for block in now.accepted:
-        for entry in block.record["authorized_deltas"]:
-            (revoked if entry["status"] == "revoked" else in_force)[approval_key(entry)] = entry, block
-    for key, (entry, block) in in_force.items():
-        if key not in held and key not in revoked:
-            yield f"seq {now.candidate.seq} lacks approval {_approval(entry)}, which {name(block)} has"
-    for key, entry in held.items():
-        if entry["status"] != "revoked" and key in revoked and revoked[key][1].id != now.candidate.id:
-            yield f"seq {now.candidate.seq} holds approval {_approval(entry)}, which {name(revoked[key][1])} revoked"
-
-
-def _approval(entry: Json) -> str:
-    return f"{entry['delta_id']} ({quote(entry['scope'])})"
-
-
-def out_of_order(now: Situation) -> Iterator[str]:
-    lower = [block for block in (*now.accepted, *now.shown_states) if seq(block) < seq(now.candidate)]
-    empty = [block for block in lower if not block.record["authorized_deltas"]]
-    earlier: dict[int, dict[str, Json]] = {}
-    for block in empty:
-        if not now.comes_after(block) and now.comes_before(block):
-            earlier.setdefault(seq(block), {})[block.id] = block.record
-    for block in filter(now.comes_after, empty):
-        if not any(are_equal(block.record, state) for state in earlier.get(seq(block), {}).values()):
-            yield f"{name(block)} has no approvals and comes after seq {now.candidate.seq}"
-
-
-def approval_pending(now: Situation) -> Iterator[str]:
-    if now.candidate.has("approval-pending"):
-        yield f"{name(now.candidate)} says that your approval is still pending"
-
-
-def not_bootstrapped(now: Situation) -> Iterator[str]:
-    if not now.candidate.record["active_l0_sources"]:
-        yield f"{name(now.candidate)} has no active_l0_sources, so its first install was never finished"
-
-
-def several_projects(now: Situation) -> Iterator[str]:
-    projects = projects_of(now.accepted)
+def several_projects(now: Situation) -> Iterator[Case]:
+    projects = projects_of(block for block in now.report.live if block.accepted)
     if len(projects) > 1:
-        yield f"the accepted blocks come from {len(projects)} Projects: {listing(projects)}"
+        yield Case(" ".join(projects), f"the accepted blocks come from {len(projects)} Projects: {listing(projects)}")
 
 
-def unsure_origin(now: Situation) -> Iterator[str]:
-    if all(copy.origin.doubt for copy in now.copies):
-        yield f"{name(now.candidate)} {DOUBTS[str(now.candidate.origin.doubt or now.copies[0].origin.doubt)]}"
+def newer_rejected(now: Situation) -> Iterator[Case]:
+    for block, reason in now.maybe_newer:
+        key = f"{block.id} {block.seq is None and sorted(str(one.after) for one in block.sightings)}"
+        yield Case(key, f"{name(block)} is L1 recovery text ({listing(block.errors)}), and {reason}", block)
 
 
-# In the order in which to settle them. `unread-source` needs no candidate, and is in verdict.py.
-HOLDS: dict[str, Callable[[Situation], Iterator[str]]] = {
+def moved_on(now: Situation) -> Iterator[Case]:
+    for sign, seen in now.signs:
+        message = f"at {place(sign.origin)} the chat {_SIGNS[sign.kind].format(sign.seq)}, but no block has that change"
+        yield Case(f"{sign.id} {seen.after} {seen.spot} {seen.version // 100}", message, sign)
+
+
+def conflict(now: Situation) -> Iterator[Case]:
+    own = now.candidate
+    peers = [one for one in now.lineage.snapshots if one.rank == own.rank and one is not own]
+    rivals = [one.block for one in peers if not _is_corrected(now, one)]
+    rivals += {block.id: block for block in now.shown_later if block.seq == own.seq}.values()
+    for rival in rivals[-MOST_RIVALS:]:
+        how = "; ".join(map(str, changes(rival.record, own.state)))
+        yield Case(rival.id, f"from {name(rival)} ({rival.id}) to {name(own.block)} ({own.block.id}): {how}", rival)
+
+
+def _is_corrected(now: Situation, rival: Snapshot) -> bool:
+    """Did the chat print it again, only with approvals or their words put back?"""
+    lacks = now.approvals.differences(rival) if is_later(now.candidate, rival) and not now.differences else []
+    return bool(lacks) and all(content(rival.state, key) == content(now.candidate.state, key) for key in _RECORDED[1:])
+
+
+def out_of_order(now: Situation) -> Iterator[Case]:
+    own = now.candidate
+    approvals = sorted(map(scope_of, own.entries))
+    lower = [
+        one for one in now.lineage.snapshots if one.run == own.run and one.seq < own.seq and one.position > own.position
+    ]
+    later = [(one.block, one in now.since) for one in lower if one in now.since or one.stamp > own.stamp > 0]
+    shown = [(block, True) for block in now.shown_later if (block.seq or 0) < own.seq]
+    for block, is_certain in (*later, *shown):
+        entries = block.record["authorized_deltas"]
+        if not entries and is_certain and not _was_shown_before(now, block):
+            yield Case(block.id, f"{name(block)} has no approvals and comes after seq {own.seq}", block)
+        elif (
+            entries
+            and sorted(map(scope_of, entries)) == approvals
+            and all_content(block.record) != all_content(own.state)
+        ):
+            yield Case(block.id, f"{name(block)} comes after seq {own.seq}, and differs from it", block)
+
+
+def _was_shown_before(now: Situation, block: Block) -> bool:
+    copies = (other for other in now.report.live if other.id == block.id)
+    return not block.accepted and any(
+        one.before and not now.comes_after(one) for copy in copies for one in copy.sightings
+    )
+
+
+def entries_lost(now: Situation) -> Iterator[Case]:
+    seq = now.candidate.seq
+    for difference in now.differences:
+        entry, where = difference.other.fields, name(difference.other.snapshot.block)
+        approval = f"approval {entry['delta_id']} ({quote(entry['scope'])})"
+        if difference.kind == "lost":
+            yield Case(scope_of(entry), f"seq {seq} lacks {approval}, which {where} has", difference)
+        elif difference.kind == "revoked":
+            yield Case(f"revoked {scope_of(entry)}", f"seq {seq} holds {approval}, which {where} revoked", difference)
+
+
+def entries_rewritten(now: Situation) -> Iterator[Case]:
+    for difference in now.differences:
+        old, new = difference.other.fields, difference.own
+        if difference.kind == "rewritten" and new and not (damage_in(new["scope"]) and any(garbled(now))):
+            field = "target" if scope_of(old) == scope_of(new) else "scope"
+            was = f"was {quote(old.get(field), 200)} in {name(difference.other.snapshot.block)}"
+            message = f"the {field} of approval {new['delta_id']} {was}, and is {quote(new.get(field), 200)}"
+            yield Case(f"{scope_of(new)} {new.get('target')}", f"{message}; no decision says so", difference)
+
+
+def not_recorded(now: Situation) -> Iterator[Case]:
+    snapshot, decided = now.candidate, now.candidate.decided
+    while decided.mode == "C" and (before := snapshot.parent) and before.seq >= snapshot.seq - 1:
+        if any(content(before.state, key) != content(snapshot.state, key) for key in _RECORDED):
+            return
+        if before.decided.summary != decided.summary:  # else it only repeats the decision of the state before
+            message = (
+                f"{name(decided)} decides {quote(decided.summary, 200)}, but its record is that of seq {before.seq}"
+            )
+            yield Case(decided.id, message, decided)
+            return
+        snapshot = before
+
+
+def garbled(now: Situation) -> Iterator[Case]:
+    damaged = garbled_values(block := now.candidate.block)
+    adopted: set[str] = set()  # the operator started a later chat with these
+    for snapshot in now.lineage.snapshots if damaged else ():
+        if any(one.opens_chat for one in snapshot.sightings) and not all(one.pasted for one in snapshot.sightings):
+            adopted.update(garbled_values(snapshot.block))
+    for value, kind in damaged.items():
+        if value not in adopted:
+            yield Case(value, f"{name(block)} has {kind}: {quote(value, 200)}", block)
+
+
+def approval_pending(now: Situation) -> Iterator[Case]:
+    if (block := now.candidate.block).has("approval-pending"):
+        yield Case(block.id, f"{name(block)} says that your approval is still pending", block)
+
+
+def not_bootstrapped(now: Situation) -> Iterator[Case]:
+    if not (block := now.candidate.block).record["active_l0_sources"]:
+        yield Case(block.id, f"{name(block)} has no active_l0_sources, so its first install was never finished", block)
+
+
+def unsure_origin(now: Situation) -> Iterator[Case]:
+    doubts, block = [one.doubt for one in now.candidate.sightings], now.candidate.block
+    if all(doubts):
+        yield Case(block.id, f"{name(block)} {DOUBTS[str(block.origin.doubt or doubts[0])]}", block)
+
+
+# In the order in which to settle them. `unread-source` and `left-out` come first, and are in verdict.py.
+HOLDS: dict[str, Callable[[Situation], Iterator[Case]]] = {
     "several-projects": several_projects,
     "newer-rejected": newer_rejected,
     "moved-on": moved_on,
     "conflict": conflict,
     "out-of-order": out_of_order,
     "entries-lost": entries_lost,
+    "entries-rewritten": entries_rewritten,
+    "not-recorded": not_recorded,
+    "garbled": garbled,
     "approval-pending": approval_pending,
     "not-bootstrapped": not_bootstrapped,
     "unsure-origin": unsure_origin,

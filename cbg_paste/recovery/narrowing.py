@@ -1,10 +1,11 @@
-"""Narrows a report to a part of its exports. Blocks from other sources always stay."""
+"""Narrows a report to a part of its exports. What comes from other sources always stays."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable
 from datetime import datetime
 
-from cbg_paste.model import Block, Report
+from cbg_paste.model import Origin, Refused, Report
+from cbg_paste.wording import listing, quote
 
 NO_PROJECT = "none"
 
@@ -12,36 +13,79 @@ NO_PROJECT = "none"
 def narrow(
     report: Report, project: str | None = None, conversation: str | None = None, since: datetime | None = None
 ) -> Report:
-    """`conversation` is an id, or part of a title in any case. A block with no known time is not left out."""
+    """`project` and `conversation` are each an id, an address, or part of a chat's title in any case.
 
-    def stays(block: Block) -> bool:
-        chat = block.origin.conversation
+    Raises Refused if `project` names no Project, or more than one.
+    """
+    if project is None and conversation is None and since is None:
+        return report
+    chosen = project and _project(report, project)
+
+    def stays(origin: Origin) -> bool:
+        chat = origin.conversation
         if chat is None:
             return True
-        if project is not None and not _names(project, chat.project or NO_PROJECT):
+        if chosen and chosen != (chat.project or NO_PROJECT):
             return False
-        if chat.project and block.origin.message is None and chat.id is None:  # a kept block knows only its Project
+        if chat.project and origin.message is None and chat.id is None:  # a kept block knows only its Project
             return True
-        if conversation is not None and conversation not in (chat.id, chat.url):
-            if conversation.casefold() not in (chat.title or "").casefold():
-                return False
-        time = block.origin.time or chat.updated
+        if conversation is not None and not _names_the_chat(conversation, origin):
+            return False
+        time = origin.time or chat.updated
         return since is None or time is None or time >= since.timestamp()
 
-    kept: list[Block] = []
-    left_out = list(report.left_out)
-    for block in report.blocks:
-        (kept if stays(block) else left_out).append(block)
-    return report._replace(blocks=tuple(kept), left_out=tuple(left_out))
+    return only(report, stays)
 
 
-def left_out_a_higher_seq(left_out: Iterable[Block], block: Block) -> bool:
-    """Other Projects have their own seqs, and do not count."""
-    project = block.origin.project
-    related = (other for other in left_out if not project or other.origin.project in (project, None))
-    return any((other.highest_seq or 0) > (block.seq or 0) for other in related)
+def only(report: Report, stays: Callable[[Origin], bool]) -> Report:
+    """A file that could not be read is passed over only if it belongs to a Project of which nothing stays."""
+    blocks = tuple(block for block in report.blocks if stays(block.origin))
+    projects = {block.origin.project for block in blocks}
+    sources = (
+        source._replace(error=None, code=None, skipped="not readable, but of another Project")
+        if source.error and source.sent and not stays(source.sent) and source.sent.project not in projects
+        else source
+        for source in report.sources
+    )
+    return report._replace(
+        blocks=blocks,
+        sources=tuple(sources),
+        left_out=(*report.left_out, *(block for block in report.blocks if not stays(block.origin))),
+        signs=tuple(sign for sign in report.signs if stays(sign.origin)),
+        left_out_signs=(*report.left_out_signs, *(sign for sign in report.signs if not stays(sign.origin))),
+        talk=tuple(said for said in report.talk if stays(said.origin)),
+    )
 
 
-def _names(given: str, project: str) -> bool:
+def titles_by_project(report: Report) -> dict[str, list[str]]:
+    """Of the chats that hold a block or a sign."""
+    titles: dict[str, dict[str, None]] = {}
+    for origin in (*(block.origin for block in report.blocks), *(sign.origin for sign in report.signs)):
+        if chat := origin.conversation:
+            titles.setdefault(chat.project or NO_PROJECT, {}).update({chat.title: None} if chat.title else {})
+    return {project: list(own) for project, own in titles.items()}
+
+
+def _project(report: Report, given: str) -> str:
     """In a Project's address, its id is followed by its name."""
-    return given == project or bool(re.search(rf"/g/{re.escape(project)}(?:[-/]|$)", given))
+    titles = titles_by_project(report)
+    named = [one for one in titles if given == one or re.search(rf"(?:^|/g/){re.escape(one)}(?:[-/]|$)", given)]
+    by_title = [one for one, own in titles.items() if any(given.casefold() in title.casefold() for title in own)]
+    if (
+        named
+        or len(by_title) == 1
+        or given == NO_PROJECT
+        or (not titles and not any(s.conversations for s in report.sources))
+    ):
+        return max(named or by_title or [given], key=len)
+    known = [f"{one} ({listing(map(quote, titles[one]), 3)})" if titles[one] else one for one in by_title or titles]
+    cause = f"{quote(given)} fits more than one Project" if by_title else f"no Project with blocks fits {quote(given)}"
+    raise Refused("no-such-project", f"{cause}; there are: {listing(known, 30)}" if known else cause)
+
+
+def _names_the_chat(given: str, origin: Origin) -> bool:
+    chat = origin.conversation
+    address = re.search(r"/(?:c|chat)/([\w-]+)", given)
+    return chat is not None and (
+        (address[1] if address else given) == chat.id or given.casefold() in (chat.title or "").casefold()
+    )

@@ -1,95 +1,142 @@
-"""What every pre-flight rule looks at: the live blocks, and the candidate among them."""
+"""What every pre-flight rule looks at: the candidate, its lineage, and the scraps and signs that may be newer."""
 
 import re
-from collections import defaultdict
+from collections.abc import Hashable
 from functools import cached_property
-from typing import Literal
 
-from cbg_paste.model import Block, Report, Sign
-from cbg_paste.recovery.order import is_after
-from cbg_paste.recovery.states import are_equal
-
-Route = Literal["paste", "upload"]
-
-
-def route(block: Block) -> Route:
-    return "paste" if block.is_delta and not block.has("guide-form") else "upload"
-
-
-def seq(block: Block) -> int:
-    """Of a block that has one for certain, as every accepted block does."""
-    return block.seq or 0
-
-
-def best(blocks: list[Block]) -> Block:
-    """The highest seq; then one that can be pasted. Nothing here depends on the order of the sources."""
-
-    def rank(block: Block) -> tuple[object, ...]:
-        origin = block.origin
-        is_usable = route(block) == "paste", not origin.doubt, block.is_delta, not block.has("approval-pending")
-        return seq(block), *is_usable, origin.time or 0, origin.order, block.id, not block.has("cleaned")
-
-    return max(blocks, key=rank)
+from cbg_paste.model import Block, Report, Sighting, Sign
+from cbg_paste.recovery.approvals import Approvals, Difference
+from cbg_paste.recovery.echoes import echoes, is_shown_state, is_the_template
+from cbg_paste.recovery.lineage import Lineage, Snapshot, reach, sightings_of
+from cbg_paste.times import instant
 
 
 class Situation:
-    def __init__(self, report: Report, candidate: Block) -> None:
-        self.candidate, self.signs = candidate, report.signs
-        self.accepted = [block for block in report.live if block.accepted]
-        self.rejected = [block for block in report.live if not block.accepted]
-        peers = [block for block in self.accepted if block.seq == candidate.seq]
-        self.copies = [block for block in peers if are_equal(block.record, candidate.record)] or [candidate]
-        self._first = {block.origin.thread: block for block in reversed(self.copies)}
-        self._last = {block.origin.thread: block for block in self.copies}
-        timed = sorted((b for b in self.copies if b.origin.time is not None), key=lambda b: b.origin.time or 0)
-        self._timed = [*timed[:1], *timed[-1:]]
-        self._by_id: dict[str | None, Block] = {block.id: block for block in self.copies}
-        self._texts: dict[int | None, set[str]] = defaultdict(set)  # of the accepted blocks, by seq
-        for block in self.accepted:
-            self._texts[block.seq].add(block.text)
-        self._originals: dict[int | None, str] = {}  # the same, squeezed when first needed
-
-    def comes_after(self, block: Block) -> bool:
-        """Is the block later than the first occurrence of the candidate's state?"""
-        copies = self._first.get(block.origin.thread), self._by_id.get(block.origin.after), *self._timed
-        return any(is_after(block, copy) for copy in copies if copy)
-
-    def comes_before(self, block: Block | Sign) -> bool:
-        """Does some occurrence of the candidate's state follow the block?"""
-        return any(is_after(copy, block) for copy in (self._last.get(block.origin.thread), *self._timed) if copy)
+    def __init__(self, report: Report, lineage: Lineage, candidate: Snapshot) -> None:
+        self.report, self.lineage, self.candidate = report, lineage, candidate
+        self.since = reach(candidate, "later")  # the candidate, and the states that are known to be later
+        self._squeezed: dict[int | None, str] = {}
 
     @cached_property
-    def shown_states(self) -> list[Block]:
-        """Sound states that were printed in a chat. They cannot be restored, but they show where the record was."""
-        return [block for block in self.rejected if block.errors == ("state-in-chat",) and block.origin.role != "tool"]
+    def approvals(self) -> Approvals:
+        return Approvals(self.lineage)
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        return self.approvals.differences(self.candidate)
+
+    def comes_after(self, sighting: Sighting) -> bool:
+        """Is it later than the first occurrence of the candidate's state?"""
+        first = self.candidate.first_time
+        return self.lineage.at(sighting.after) in self.since or bool(first and sighting.time and sighting.time > first)
+
+    def is_earlier_by_the_clock(self, time: float | None) -> bool:
+        return bool(time and self.candidate.last_time and time < self.candidate.last_time)
+
+    def _is_of_an_old_run(self, sighting: Sighting) -> bool:
+        """From before the counter was restarted, when seqs were higher."""
+        near = self.lineage.at(sighting.after) or self.lineage.at(sighting.before)
+        if not self.candidate.run or self.comes_after(sighting):
+            return False
+        return near.run < self.candidate.run or near.restarts if near else self.is_earlier_by_the_clock(sighting.time)
+
+    @cached_property
+    def shown_later(self) -> list[Block]:
+        """Sound states that a chat printed after the candidate. They restore nothing, but show where the record was."""
+        shown = (block for block in self._rejected if is_shown_state(block) and block.origin.role != "tool")
+        return [block for block in shown if any(self.comes_after(one) for one in block.sightings)]
+
+    @cached_property
+    def _rejected(self) -> list[Block]:
+        idle = echoes(self.report.live)
+        rejected = (block for block in self.report.live if not block.accepted and id(block) not in idle)
+        return [block for block in rejected if not block.has("placeholder") and not is_the_template(block)]
 
     @cached_property
     def maybe_newer(self) -> list[tuple[Block, str]]:
-        """The rejected blocks that may hold more than the candidate, each with the reason."""
-        last_accepted = {block.origin.thread: block for block in self.accepted}
-        found = []
-        for block in self.rejected:
-            last = last_accepted.get(block.origin.thread)
-            if block.highest_seq is not None and block.highest_seq > seq(self.candidate):
-                reason = "has a higher seq"
-            elif block.origin.role == "tool" or block.has("placeholder"):
-                continue
-            elif block.is_delta and self.comes_after(block):
-                reason = f"comes after seq {self.candidate.seq}"
-            elif block.seq is None and not self.comes_before(block) and not (last and is_after(last, block)):
-                reason = "has no readable seq, so it may be newer"
-            else:
-                continue
-            if not self._is_damaged_copy(block):
-                found.append((block, reason))
-        return found
+        """The rejected blocks that may hold more than the candidate, each once, with the reason."""
+        blocks: dict[Hashable, Block] = {(block.id, block.errors): block for block in self._rejected}
+        sightings = sightings_of(((b.id, b.errors), one) for b in self._rejected for one in b.sightings)
+        reasons = (
+            (b, next(filter(None, (self._why_newer(b, one) for one in sightings[key])), None))
+            for key, b in blocks.items()
+        )
+        return [(block, reason) for block, reason in reasons if reason and not self._is_a_damaged_copy(block)]
 
-    def _is_damaged_copy(self, block: Block) -> bool:
-        if block.seq not in self._texts:
+    def _why_newer(self, block: Block, seen: Sighting) -> str | None:
+        seq, stood_at, went_on = self.candidate.seq, self.lineage.at(seen.after), self.lineage.at(seen.before)
+        is_bare = not (block.framing.labels or block.framing.banner or is_shown_state(block))
+        if seen.in_code or (is_bare and went_on and any(copy.framing.label for copy in went_on.copies)):
+            return None
+        if (seen.before and block.errors == ("wrong-label",)) or (
+            block.form == "frame only" and not block.framing.banner and self._is_ended(seen)
+        ):
+            return None
+        if (block.highest_seq or 0) > seq and not self._is_of_an_old_run(seen):
+            return "has a higher seq"
+        if seen.doubt == "tool-text":
+            return None
+        if block.is_delta and self.comes_after(seen):
+            return f"comes after seq {seq}"
+        if seen.before or self.is_earlier_by_the_clock(seen.time) or self._is_of_an_old_run(seen):
+            return None
+        if block.seq is None and (not stood_at or stood_at.seq + 1 >= seq):
+            return "has no readable seq, so it may be newer"
+        if block.is_delta and block.highest_seq == seq:
+            return f"has seq {seq} too, but is no copy of it"
+        is_stamped_later = (instant(block.time or "") or 0) > self.candidate.stamp > 0
+        return "is dated later" if block.is_delta and not stood_at and is_stamped_later else None
+
+    def _is_a_damaged_copy(self, block: Block) -> bool:
+        if block.seq is None:
             return False
-        if block.seq not in self._originals:
-            self._originals[block.seq] = "\n".join(map(_squeezed, self._texts[block.seq]))
-        return _squeezed(block.text) in self._originals[block.seq]
+        if block.seq not in self._squeezed:
+            self._squeezed[block.seq] = "\n".join(map(_squeezed, self._texts.get(block.seq, ())))
+        return bool(self._squeezed[block.seq]) and _squeezed(block.text) in self._squeezed[block.seq]
+
+    @cached_property
+    def _texts(self) -> dict[int | None, set[str]]:
+        texts: dict[int | None, set[str]] = {}
+        for block in (block for block in self.report.live if block.accepted):
+            for seq in (block.seq, block.highest_seq):
+                texts.setdefault(seq, set()).add(block.text)
+        return texts
+
+    def _is_ended(self, seen: Sighting) -> bool:
+        """A fresh delta followed it, or a statement of the state_seq at which the chat stood."""
+        stood_at = self.lineage.at(seen.after) or self.candidate
+        return bool(seen.before) or stood_at.seq in seen.restated
+
+    @cached_property
+    def signs(self) -> list[tuple[Sign, Sighting]]:
+        """Those that count against the candidate. Another Project's are not of this record."""
+        project = self.candidate.block.origin.project
+        own = [sign for sign in self.report.signs if not project or sign.origin.project in (project, None)]
+        by_sighting = {(sign.id, one): sign for sign in own for one in sign.sightings}
+        current = sightings_of(by_sighting.keys())
+        found = ((by_sighting[str(key), one], one) for key, sightings in current.items() for one in sightings)
+        return [(sign, one) for sign, one in found if not self._is_ended(one) and self._counts(sign, one)]
+
+    def _counts(self, sign: Sign, seen: Sighting) -> bool:
+        seq, stood_at = self.candidate.seq, self.lineage.at(seen.after)
+        if stood_at not in self.since and (self.is_earlier_by_the_clock(seen.time) or self._is_of_an_old_run(seen)):
+            return False
+        if sign.seq is None:
+            return self.comes_after(seen) or (
+                not stood_at and (seen.stated is None or not self._is_an_older_seq(seen.stated))
+            )
+        if stood_at in self.since and stood_at is not self.candidate:
+            return True
+        is_from_before_a_restart = sign.seq in self._old_tops or (not stood_at and self._is_an_older_seq(sign.seq))
+        return sign.seq == seq + 1 or (sign.seq > seq and not is_from_before_a_restart)
+
+    @cached_property
+    def _old_tops(self) -> set[int]:
+        """The seqs at which the counter stood when it was restarted."""
+        return {one.parent.seq for one in self.lineage.snapshots if one.restarts and one.parent}
+
+    def _is_an_older_seq(self, seq: int) -> bool:
+        return seq < self.candidate.seq or self.candidate.seq < seq <= max(self._old_tops, default=0)
 
 
 def _squeezed(text: str) -> str:

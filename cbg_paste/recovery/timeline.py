@@ -1,14 +1,15 @@
 """A project's decisions in order, with what each one changed."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from cbg_paste.judge.schema import state_lists
-from cbg_paste.model import Block, Json, Report, projects_of
-from cbg_paste.recovery.holds import MOST_RIVALS
-from cbg_paste.recovery.situation import best, seq
-from cbg_paste.recovery.states import Change, are_equal, changes
+from cbg_paste.model import Block, Report, projects_of
+from cbg_paste.recovery.echoes import echoes, is_the_template
+from cbg_paste.recovery.lineage import Lineage, Snapshot
+from cbg_paste.recovery.states import LISTS, Change, changes
+
+_UNKNOWN = 10**101  # past any seq
 
 
 class Step(NamedTuple):
@@ -23,6 +24,7 @@ class Step(NamedTuple):
     changes: tuple[Change, ...] = ()
     is_fork: bool = False  # another state has the same seq
     last_seq: int | None = None
+    is_restart: bool = False  # the counter started again here
 
 
 def history(report: Report) -> tuple[Step, ...]:
@@ -35,55 +37,44 @@ def history(report: Report) -> tuple[Step, ...]:
     return tuple(step for project, blocks in runs.items() for step in reversed(list(_steps(blocks, project))))
 
 
-def _steps(blocks: list[Block], project: str | None) -> Iterator[Step]:
-    previous: list[Block] = []
-    expected = None
-    for position, group in sorted(_by_position(blocks).items()):
-        if expected is not None and expected < position < float("inf"):
-            yield Step("gap", expected, project, last_seq=int(position) - 1)
-        occurrences = _occurrences(group)
-        snapshots = [best(copies) for copies in occurrences if copies[0].accepted]
-        for copies in occurrences:
-            if not copies[0].accepted:
-                yield Step("rejected", copies[0].seq, project, copies[0], len(copies))
-                continue
-            block = best(copies)
-            options = [(before, tuple(changes(before.record, block.record))) for before in previous[:MOST_RIVALS]]
-            since, what = min(options, key=lambda option: len(option[1])) if options else (None, _from_nothing(block))
-            yield Step("snapshot", block.seq, project, block, len(copies), since, what, is_fork=len(snapshots) > 1)
-        previous = snapshots or previous
-        expected = int(position) + 1 if position < float("inf") else None
+def _steps(blocks: Sequence[Block], project: str | None) -> Iterator[Step]:
+    lineage = Lineage(blocks)
+    snapshots: dict[tuple[int, int], list[Snapshot]] = defaultdict(list)
+    for snapshot in lineage.snapshots:
+        snapshots[snapshot.rank].append(snapshot)
+    rejected = _rejected_by_rank(blocks, lineage)
+    last = None
+    for rank in sorted({*snapshots, *rejected}):
+        if last and last[0] == rank[0] and last[1] + 1 < rank[1] < _UNKNOWN:
+            yield Step("gap", last[1] + 1, project, last_seq=rank[1] - 1)
+        scraps = [
+            Step("rejected", copies[0].seq, project, copies[0], len(copies)) for copies in rejected[rank].values()
+        ]
+        ids = {copy.id for snapshot in snapshots[rank] for copy in snapshot.copies}
+        follows = [bool(step.block and any(one.after in ids for one in step.block.sightings)) for step in scraps]
+        yield from (step for step, is_after in zip(scraps, follows, strict=True) if not is_after)
+        yield from (_step(snapshot, project, is_fork=len(snapshots[rank]) > 1) for snapshot in snapshots[rank])
+        yield from (step for step, is_after in zip(scraps, follows, strict=True) if is_after)
+        last = rank
 
 
-def _by_position(blocks: list[Block]) -> dict[float, list[Block]]:
+def _step(snapshot: Snapshot, project: str | None, is_fork: bool) -> Step:
+    parent = snapshot.parent
+    what = tuple(changes(parent.state if parent else {key: [] for key in LISTS}, snapshot.state))
+    step = Step(
+        "snapshot", snapshot.seq, project, snapshot.block, len(snapshot.copies), parent.block if parent else None, what
+    )
+    return step._replace(is_fork=is_fork, is_restart=snapshot.restarts)
+
+
+def _rejected_by_rank(blocks: Sequence[Block], lineage: Lineage) -> dict[tuple[int, int], dict[object, list[Block]]]:
     """A block with no seq stands after the one before it in its chat. With none there, it may be the newest."""
-    groups: dict[float, list[Block]] = defaultdict(list)
-    last: dict[str, float] = {}
-    for block in blocks:
-        thread = block.origin.thread
-        last[thread] = last.get(thread, float("inf")) if block.seq is None else seq(block)
-        groups[last[thread]].append(block)
+    idle, last_run = echoes(blocks), max((snapshot.run for snapshot in lineage.snapshots), default=0)
+    groups: dict[tuple[int, int], dict[object, list[Block]]] = defaultdict(dict)
+    for block in (one for one in blocks if not one.accepted and id(one) not in idle and not is_the_template(one)):
+        seen = block.sightings[0]
+        stood_at = lineage.at(seen.after)
+        near = stood_at or lineage.at(seen.before)
+        seq = (stood_at.seq if stood_at else _UNKNOWN) if block.seq is None else block.highest_seq or 0
+        groups[near.run if near else last_run, seq].setdefault((block.id, block.errors), []).append(block)
     return groups
-
-
-def _occurrences(blocks: list[Block]) -> list[list[Block]]:
-    """Copies of one block, and equal states, make one step."""
-    steps: list[list[Block]] = []
-    by_id: dict[object, list[Block]] = {}
-    states: list[list[Block]] = []
-    for block in blocks:
-        copies = by_id.get((block.id, block.errors))
-        if copies is None and block.accepted:
-            copies = next((known for known in states[-MOST_RIVALS:] if are_equal(known[0].record, block.record)), None)
-        if copies is None:
-            steps.append(copies := [])
-            if block.accepted:
-                states.append(copies)
-        by_id[block.id, block.errors] = copies
-        copies.append(block)
-    return steps
-
-
-def _from_nothing(block: Block) -> tuple[Change, ...]:
-    nothing: Json = {key: [] for key in state_lists()}
-    return tuple(changes(nothing, block.record))

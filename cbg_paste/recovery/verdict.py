@@ -1,13 +1,26 @@
 """The one answer: ready, hold or recovery-mode."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from cbg_paste.codes import finding
-from cbg_paste.model import Block, Finding, Refused, Report
-from cbg_paste.recovery.holds import HOLDS
+from cbg_paste.model import Block, Finding, Pick, Refused, Report, Said, Source
+from cbg_paste.recovery.echoes import is_the_template
+from cbg_paste.recovery.holds import HOLDS, Case
+from cbg_paste.recovery.lineage import Lineage, Route, Snapshot, route
 from cbg_paste.recovery.notes import NOTES, newer_abandoned
-from cbg_paste.recovery.situation import Route, Situation, best, route
-from cbg_paste.wording import listing, quote
+from cbg_paste.recovery.sameness import scope_of
+from cbg_paste.recovery.situation import Situation
+from cbg_paste.wording import listing, name, place, quote, short_hash
+
+
+class Hold(NamedTuple):
+    code: str
+    case: Case
+
+    @property
+    def key(self) -> str:
+        return short_hash(f"{self.code} {self.case.key}")
 
 
 class Preflight(NamedTuple):
@@ -18,6 +31,9 @@ class Preflight(NamedTuple):
     candidate: Block | None
     maybe_newer: tuple[Block, ...]  # rejected blocks; with no candidate, all of them
     report: Report
+    said_since: tuple[Said, ...] = ()
+    holds: tuple[Hold, ...] = ()  # also those that a pick overrules in this very call
+    now: Situation | None = None
 
     @property
     def block(self) -> Block | None:
@@ -30,23 +46,92 @@ class Preflight(NamedTuple):
 
 def preflight(report: Report, pick: str | None = None) -> Preflight:
     """Takes the whole report as one project. `pick` is the id of an accepted block, and turns holds into notes."""
-    holds = [
-        finding("unread-source", f"{source.path} could not be read, and something newer may be in it")
+    picked = None if pick is None else _picked(report, pick)
+    now = _situation(report, picked)
+    unread = [
+        Hold("unread-source", Case(source.path, f"{source.path} could not be read, and something newer may be in it"))
         for source in report.unread
+        if not (now and _is_earlier(source, now))
     ]
-    accepted = [block for block in report.live if block.accepted]
-    candidate = _picked(report, pick) if pick is not None else best(accepted) if accepted else None
-    abandoned = [finding("newer-abandoned", message) for message in newer_abandoned(report, candidate)]
-    if candidate is None:
-        rejected = (block for block in report.live if not block.has("placeholder"))
-        return Preflight("recovery-mode", (*holds, *abandoned), None, tuple(rejected), report)
-    now = Situation(report, candidate)
-    holds += (finding(code, message) for code, rule in HOLDS.items() for message in rule(now))
-    holds = [hold._replace(severity="error" if pick is None else "note") for hold in holds]
-    notes = [finding(code, message) for code, rule in NOTES.items() for message in rule(now)]
-    verdict: Literal["ready", "hold"] = "hold" if holds and pick is None else "ready"
-    maybe_newer = tuple(block for block, _ in now.maybe_newer)
-    return Preflight(verdict, (*holds, *notes, *abandoned), candidate, maybe_newer, report)
+    abandoned = [
+        finding("newer-abandoned", message) for message in newer_abandoned(report, now.candidate if now else None)
+    ]
+    if now is None:
+        rejected = (block for block in report.live if not block.has("placeholder") and not is_the_template(block))
+        findings = (*(finding(code, case.message) for code, case in unread), *abandoned)
+        return Preflight("recovery-mode", findings, None, tuple(rejected), report, holds=tuple(unread))
+    settled = {key for earlier in report.picks for key in earlier.settles}
+    found = [*_left_out(now), *(Hold(code, case) for code, rule in HOLDS.items() for case in rule(now))]
+    holds = [*unread, *(hold for hold in found if not settled or hold.key not in settled)]
+    findings = (
+        *(finding(code, case.message)._replace(severity="note" if picked else "error") for code, case in holds),
+        *(finding("settled", hold.case.message) for hold in found if settled and hold.key in settled),
+        *(finding(code, message) for code, rule in NOTES.items() for message in rule(now)),
+        *abandoned,
+    )
+    maybe_newer = tuple(
+        case.about for code, case in holds if code == "newer-rejected" and isinstance(case.about, Block)
+    )
+    verdict: Literal["ready", "hold"] = "hold" if holds and not picked else "ready"
+    return Preflight(
+        verdict, findings, picked or now.candidate.block, maybe_newer, report, _said_since(now), tuple(holds), now
+    )
+
+
+def _situation(report: Report, picked: Block | None) -> Situation | None:
+    set_aside: set[str] = set()
+    for earlier in sorted(report.picks):
+        set_aside = (set_aside - {earlier.block}) | set(earlier.over)
+    if picked is None:
+        lineage = Lineage(report.live, frozenset(set_aside))
+        return Situation(report, lineage, lineage.snapshots[-1]) if lineage.snapshots else None
+    vouched = picked._replace(sightings=tuple(one._replace(before=None) for one in picked.sightings))
+    lineage = Lineage([*report.live, vouched], frozenset(set_aside - {picked.id}))
+    if not lineage.at(picked.id):  # another copy of its state was set aside
+        lineage = Lineage([*report.live, vouched])
+    return Situation(report, lineage, lineage.by_id[picked.id])
+
+
+def _is_earlier(source: Source, now: Situation) -> bool:
+    """An upload that is absent matters only if it was sent after the candidate."""
+    return bool(source.code == "missing-part" and source.sent and now.is_earlier_by_the_clock(source.sent.time))
+
+
+def _left_out(now: Situation) -> Iterator[Hold]:
+    """What narrowing left out of this record is put back, to see whether it would have changed the answer."""
+    report, own = now.report, now.candidate
+    scopes, project = set(map(scope_of, own.entries)), own.block.origin.project
+    live = [block for block in report.left_out if block.origin.live]
+    threads = {
+        b.origin.thread
+        for b in live
+        if b.accepted and not scopes.isdisjoint(map(scope_of, b.record["authorized_deltas"]))
+    }
+    blocks = [b for b in live if b.origin.thread in threads or (project and b.origin.project == project)]
+    signs = [
+        s for s in report.left_out_signs if s.origin.thread in threads or (project and s.origin.project == project)
+    ]
+    if not blocks and not signs:
+        return
+    wider = Report((*report.live, *blocks), (), signs=tuple(signs))
+    lineage = Lineage(wider.blocks)
+    whole, hidden = Situation(wider, lineage, lineage.at(own.block.id) or own), {block.id for block in blocks}
+    newer = [one.block for one in lineage.snapshots if one.rank >= whole.candidate.rank and one is not whole.candidate]
+    for block in (*newer[::-1], *(block for block, _ in whole.maybe_newer)):
+        if block.id in hidden:
+            yield Hold("left-out", Case(block.id, f"narrowing left out {name(block)}, which may be newer", block))
+    for sign, seen in whole.signs:
+        yield Hold("left-out", Case(seen.spot, f"narrowing left out a sign of a change, at {place(sign.origin)}", sign))
+
+
+def _said_since(now: Situation) -> tuple[Said, ...]:
+    def follows(said: Said) -> bool:
+        seen = said.sighting
+        return now.lineage.at(seen.after) in now.since or (
+            seen.stated == now.candidate.seq and not now.is_earlier_by_the_clock(seen.time)
+        )
+
+    return tuple(sorted(filter(follows, now.report.talk), key=lambda said: said.origin.time or 0))
 
 
 def _picked(report: Report, pick: str) -> Block:
@@ -57,12 +142,22 @@ def _picked(report: Report, pick: str) -> Block:
             "no-such-block", f"no block has the id {quote(pick)}; if the chat came from the clipboard, copy it again"
         )
     if not accepted:
-        raise Refused(
-            "not-accepted",
-            f"{pick} is L1 recovery text ({listing(named[0].errors)}); only an accepted block can be picked",
-        )
+        why = f"{pick} is L1 recovery text ({listing(named[0].errors)}); only an accepted block can be picked"
+        raise Refused("not-accepted", why)
     if any(block.data != accepted[0].data for block in accepted):
-        raise Refused(
-            "ambiguous-id", f"two different blocks have the id {pick}; name only the source that holds the right one"
-        )
-    return best([block for block in accepted if block.origin.live] or accepted)
+        why = f"two different blocks have the id {pick}; name only the source that holds the right one"
+        raise Refused("ambiguous-id", why)
+    return Snapshot([block for block in accepted if block.origin.live] or accepted).block
+
+
+def as_a_pick(answer: Preflight) -> Pick | None:
+    """What a folder must remember of this answer, which a pick gave. None if it overruled nothing."""
+    if not answer.now or not answer.candidate:
+        return None
+    own, picks = answer.now.candidate, answer.report.picks
+    others = [one for one in answer.now.lineage.snapshots if one.rank >= own.rank and one is not own]
+    over = tuple(sorted({copy.id for snapshot in others for copy in snapshot.copies}))
+    settles = tuple(sorted({hold.key for hold in answer.holds if hold.code != "unread-source"}))
+    was_set_aside = any(answer.candidate.id in pick.over for pick in picks) and max(picks).block != answer.candidate.id
+    number = max((pick.number for pick in picks), default=0) + 1
+    return Pick(number, answer.candidate.id, over, settles) if over or settles or was_set_aside else None

@@ -1,32 +1,43 @@
-"""The format of a kept block: its name, its frame, and the last line that carries what its chat showed.
-
-Users store these files. Every later release must read what this one writes.
-"""
+"""The name and the text of each file in a kept folder. `sources/kept.py` reads them back."""
 
 import re
+from collections.abc import Iterable
 
 from cbg_paste.blocks.layout import Found
 from cbg_paste.blocks.rules import find
 from cbg_paste.encoding import to_bytes, to_text
-from cbg_paste.model import Block, Origin
+from cbg_paste.model import Block, Pick, Sighting, Sign
 from cbg_paste.protocol import BANNER, DELTA_LABEL, DELTA_TYPE, RULE
-from cbg_paste.sources.kept import FOOTER
-from cbg_paste.wording import fenced
+from cbg_paste.sources.kept import FOOTER, VERSION
+from cbg_paste.wording import fenced, short_hash
 
 
-def file_name(block: Block) -> str:
+def file_stem(item: Block | Sign) -> str:
     """The same block with the same verdict has the same name."""
-    seq = "unknown" if block.seq is None else f"{block.seq:04d}"
-    verdict = "-".join(sorted(block.errors))[:80]
-    return f"seq-{seq}-{block.id}{'-' + verdict if verdict else ''}.txt"
+    if isinstance(item, Sign):
+        return f"sign-{item.id}" + (f"-{short_hash(item.origin.project)}" if item.origin.project else "")
+    seq = "unknown" if item.seq is None or item.seq < 0 else f"{item.seq:04d}"
+    verdict = "-".join(sorted(item.errors))[:80]
+    return f"seq-{seq}-{item.id}{'-' + verdict if verdict else ''}"
 
 
-def _is_state_file(block: Block) -> bool:
+def body(item: Block | Sign) -> str:
+    """A block with its own labels, in a frame in which it is found again, with the same verdict."""
+    if isinstance(item, Sign):
+        return "A chat showed a sign that the record had changed, but no block with the change.\n"
+    if _is_a_state_file(item):
+        return f"{item.text}\n"  # ready to upload
+    text = _framed(item)
+    if not item.accepted and not any(isinstance(one, Found) for one in find(to_text(to_bytes(text)))):
+        text = f"{DELTA_LABEL}\n{text}"  # only its chat showed that it is a block, and it must not vanish
+    return text
+
+
+def _is_a_state_file(block: Block) -> bool:
     return block.kind == "session-state" and not block.has("state-in-chat")
 
 
 def _framed(block: Block) -> str:
-    """A block with its own labels, in a frame in which it is found again, with the same verdict."""
     labels, text = "".join(f"{label}\n" for label in block.framing.labels), block.text
     if block.form == "frame only" or (block.has("placeholder") and DELTA_TYPE in text.upper()):
         return f"{text}\n"
@@ -39,16 +50,32 @@ def _framed(block: Block) -> str:
     return labels + (f"{DELTA_TYPE}:\n" if needs_a_name else "") + f"{text}\n"
 
 
-def file_text(block: Block, origin: Origin) -> str:
-    """`origin` has the facts to carry: a doubt, a Project, a time, and the block that this one followed."""
-    if _is_state_file(block):
-        return f"{block.text}\n"  # ready to upload
-    project = re.sub(r"[^\w-]", "_", origin.project or "", flags=re.ASCII)
-    facts = {"doubt": origin.doubt, "project": project, "at": origin.time and float(origin.time), "after": origin.after}
-    words = [f"{key}={value}" for key, value in facts.items() if value]
-    if not block.is_delta:
-        words.insert(0, "shown-in-a-chat")  # any such line keeps the file from being a state file
-    text = _framed(block)
-    if not block.accepted and not any(isinstance(one, Found) for one in find(to_text(to_bytes(text)))):
-        text = f"{DELTA_LABEL}\n{text}"  # only its chat showed that it is a block, and it must not vanish
-    return text + (f"\n{FOOTER} {' '.join(words)}\n" if words else "")
+def footer(item: Block | Sign, project: str | None, sightings: Iterable[Sighting]) -> str:
+    """One line for each sighting. An accepted block of which its chat showed nothing needs none."""
+    own: dict[str, object] = {"project": re.sub(r"[^\w-]", "_", project or "", flags=re.ASCII)}
+    lines = [{**own, **_facts(sighting)} for sighting in sightings]
+    if isinstance(item, Sign):
+        own = {"sign": item.kind, "seq": item.seq}
+    elif item.accepted and not any(map(_words, lines)):
+        return ""
+    else:
+        own = {"a-file": _is_a_state_file(item)}
+    return "\n" + "".join(sorted(f"{FOOTER} {_words({'v': VERSION, **own, **facts})}\n" for facts in lines))
+
+
+def _facts(sighting: Sighting) -> dict[str, object]:
+    facts = {name.replace("_", "-"): value for name, value in sighting._asdict().items() if name != "time"}
+    return {**facts, "version": sighting.version or None, "at": sighting.time and float(sighting.time)}
+
+
+def _words(facts: dict[str, object]) -> str:
+    def word(key: str, value: object) -> str:
+        return key if value is True else f"{key}={','.join(map(str, value)) if isinstance(value, tuple) else value}"
+
+    return " ".join(word(key, value) for key, value in facts.items() if value or type(value) is int)
+
+
+def pick_file(pick: Pick) -> tuple[str, str]:
+    facts = {"v": VERSION, "pick": pick.number, "picked": pick.block, "over": pick.over, "settles": pick.settles}
+    text = f"You chose to go on from the block {pick.block}. Delete this file to take that back.\n"
+    return f"pick-{pick.number:04d}-{pick.block}.txt", f"{text}\n{FOOTER} {_words(facts)}\n"

@@ -1,16 +1,17 @@
-"""Keeps blocks in a folder, one plain text file each."""
+"""Keeps blocks, signs and picks in a folder, one plain text file each."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import count
 from typing import NamedTuple
 
 from cbg_paste.encoding import to_bytes, to_text
-from cbg_paste.model import Block, Origin
-from cbg_paste.recovery.order import is_after
+from cbg_paste.judge.reporting import report_on
+from cbg_paste.model import Block, Pick, Report, Sign, latest
 from cbg_paste.sources.kept import as_message
 from cbg_paste.store.atomic import write_atomically
-from cbg_paste.store.file_texts import file_name, file_text
+from cbg_paste.store.file_texts import body, file_stem, footer, pick_file
 
 
 class Kept(NamedTuple):
@@ -19,48 +20,62 @@ class Kept(NamedTuple):
     is_new: bool
 
 
-def make_folder(folder: str) -> None:
+def make_folder(folder: str | os.PathLike[str]) -> None:
     os.makedirs(folder, mode=0o700, exist_ok=True)
 
 
-def keep(blocks: Sequence[Block], folder: str | os.PathLike[str]) -> list[Kept]:
-    """Save each live block that the folder lacks. Raises OSError if one cannot be written."""
-    make_folder(os.fspath(folder))
-    kept = []
-    for block, origin in _with_order([block for block in blocks if block.origin.live]):
-        path = os.path.join(folder, file_name(block))
-        earlier = None
+def keep(blocks: Iterable[Block] | Report, folder: str | os.PathLike[str]) -> tuple[Kept, ...]:
+    """Save each live block that the folder lacks; of a report, its signs too. Raises OSError if it cannot."""
+    make_folder(folder)
+    items: list[Block | Sign] = [*blocks.blocks, *blocks.signs] if isinstance(blocks, Report) else list(blocks)
+    by_name: dict[str, list[Block | Sign]] = {}
+    for item in items:
+        if item.origin.live:
+            by_name.setdefault(file_stem(item), []).append(item)
+    written: dict[int, tuple[str, bool]] = {}
+    # Scraps and signs go first. If the disk fills half-way, the folder then holds rather than offers too little.
+    for stem, copies in sorted(by_name.items(), key=lambda named: getattr(named[1][0], "accepted", False)):
+        while copies:
+            same = [item for item in copies if _is_the_same(item, copies[0])]
+            path, is_new = _write(os.path.join(folder, stem), same)
+            written |= {id(item): (path, is_new and item is same[0]) for item in same}
+            copies = [item for item in copies if id(item) not in written]
+    return tuple(Kept(item, *written[id(item)]) for item in items if isinstance(item, Block) and item.origin.live)
+
+
+def _is_the_same(one: Block | Sign, other: Block | Sign) -> bool:
+    """An id is short, so two blocks may share one."""
+    if isinstance(one, Sign) or isinstance(other, Sign):
+        return one.id == other.id
+    return one.data == other.data and (one.data is not None or one.text == other.text)
+
+
+def _write(stem: str, copies: list[Block | Sign]) -> tuple[str, bool]:
+    """Adds these sightings to the file's own. A file that no longer holds its block is mended."""
+    item = copies[0]
+    path, text, held = next(file for file in _files(stem, item) if not file[2] or _is_the_same(file[2], item))
+    if held:  # version 1 did not say where in its chat a scrap was, and a new sighting does
+        placed = {one.after for copy in copies for one in copy.sightings if one.spot}
+        copies = [held._replace(sightings=tuple(s for s in held.sightings if s.spot or s.after not in placed)), *copies]
+    project = next((one.origin.project for one in copies if one.origin.project), None)
+    start = as_message(text, path).text.rstrip("\r\n") + "\n" if held else body(item)
+    new_text = start + footer(item, project, latest(one for copy in copies for one in copy.sightings))
+    if new_text != text:
+        write_atomically(path, to_bytes(new_text))
+    return path, not held
+
+
+def _files(stem: str, item: Block | Sign) -> Iterator[tuple[str, str, Block | Sign | None]]:
+    """Each name that the item could have, with that file's text, and what it holds under the item's id."""
+    for number in count(1):
+        path, text = f"{stem}.txt" if number == 1 else f"{stem}.{number}.txt", ""
         with suppress(FileNotFoundError), open(path, "rb") as file:
-            earlier = as_message(to_text(file.read()), path).origin
-        origin = _merged(origin, earlier, block.accepted) if earlier else origin
-        text = file_text(block, origin)
-        if not earlier or text != file_text(block, earlier):
-            write_atomically(path, to_bytes(text))
-        kept.append(Kept(block, path, is_new=not earlier))
-    return kept
+            text = to_text(file.read()).removeprefix("\ufeff")
+        report = report_on([as_message(text, path)] if text else [])
+        held: list[Block | Sign] = [*report.blocks, *report.signs]
+        yield path, text, next((one for one in held if one.id == item.id), None)
 
 
-def _merged(origin: Origin, earlier: Origin, is_accepted: bool) -> Origin:
-    """A second sighting can settle a doubt. A state counts from its first time, a rejected block from its last."""
-    times = [time for time in (origin.time, earlier.time) if time]
-    return origin._replace(
-        doubt=origin.doubt and earlier.doubt,
-        after=origin.after or earlier.after,
-        conversation=earlier.conversation or origin.conversation,
-        time=min(times, default=None) if is_accepted else max(times) if len(times) == 2 else None,
-    )
-
-
-def _with_order(blocks: Sequence[Block]) -> Iterator[tuple[Block, Origin]]:
-    """Files have no order, so a block that followed a state with as high a seq says so itself."""
-    best: dict[str, Block] = {}  # the highest accepted block so far, in each text or conversation
-    seen = set()
-    for block in blocks:
-        top, origin = best.get(block.origin.thread), block.origin
-        is_first = (block.id, block.errors) not in seen or not block.accepted
-        if top and is_first and is_after(block, top) and (block.seq or 0) + block.accepted <= (top.seq or 0):
-            origin = origin._replace(after=top.id)
-        elif block.accepted and (not top or (block.seq or 0) > (top.seq or 0)):
-            best[origin.thread] = block
-        seen.add((block.id, block.errors))
-        yield block, origin
+def keep_a_pick(pick: Pick, folder: str) -> None:
+    name, text = pick_file(pick)
+    write_atomically(os.path.join(folder, name), text.encode())

@@ -1,0 +1,23 @@
+"""A view as Markdown, in which chat text is only ever text."""
+
+import re
+from collections.abc import Iterator
+
+from cbg_paste.present.view import Line, Part, View
+from cbg_paste.wording import inert
+
+
+def markdown_lines(view: View) -> Iterator[str]:
+    """For a view of lines, such as the record."""
+    yield f"# {_escaped(view.word or '')}\n\n{_escaped(view.sentence)}\n"
+    for section in view.sections:
+        yield f"\n## {_escaped(section.title)}\n\n" if section.title else "\n"
+        yield from (
+            f"- {''.join(map(_escaped, item.parts)).strip()}\n" for item in section.items if isinstance(item, Line)
+        )
+
+
+def _escaped(part: Part) -> str:
+    """A backslash goes before all that could start markup, a link, a list or an entity."""
+    text = inert(part if isinstance(part, str) else part.text)
+    return re.sub(r"[\\`*_\[\]<>&#|~$!@]|:(?=//)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )", r"\\\g<0>", text)

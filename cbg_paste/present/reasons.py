@@ -1,0 +1,83 @@
+"""The holds and notes of a pre-flight, in plain words."""
+
+import re
+from difflib import SequenceMatcher
+from itertools import groupby
+
+from cbg_paste import Block, Finding, Preflight, Sign
+from cbg_paste.present import parts
+from cbg_paste.present.view import Part, Styled, View
+from cbg_paste.recovery.approvals import Difference
+from cbg_paste.recovery.holds import Case
+from cbg_paste.recovery.sameness import scope_of
+from cbg_paste.wording import listing, name, shorten
+
+_MOST_CASES, _MOST_NOTES, _MOST_BLOCKS = 8, 3, 3
+_SAID_ELSEWHERE = ("guide-form", "cleaned", "odd-basis", "approval-pending")
+
+
+def show(view: View, answer: Preflight) -> None:
+    holds = [
+        (found, hold.case)
+        for found, hold in zip(answer.findings, answer.holds, strict=False)
+        if hold.code != "unread-source"
+    ]
+    for _, group in groupby(holds, key=lambda pair: pair[0].code):
+        _show_a_hold(view, list(group))
+    for block in answer.maybe_newer[-_MOST_BLOCKS:]:
+        parts.show_findings(view, block, (found for found in block.findings if found.severity == "error"))
+    view.section("notes")
+    own = [found for found in answer.block.findings if found.code not in _SAID_ELSEWHERE] if answer.block else []
+    notes = [*answer.findings[len(answer.holds) :], *sorted(own, key=lambda found: found.code)]
+    for _, alike in groupby(notes, key=lambda found: found.code):
+        found = list(alike)
+        most = len(found) if found[0].code == "revoked" else 1 if found[0] in own else _MOST_NOTES
+        for note in found[-most:]:
+            more = f" (and {len(found) - most:,} more)" if len(found) > most and note is found[-1] else ""
+            view.line(*parts.titled(note), f": {note.message}{more}")
+
+
+def _show_a_hold(view: View, cases: list[tuple[Finding, Case]]) -> None:
+    view.section("hold")
+    view.line(*parts.titled(cases[0][0]))
+    for _, (_, message, about) in cases[-_MOST_CASES:]:
+        if isinstance(about, Difference) and about.own and about.kind == "rewritten":
+            _show_the_words(view, about, about.own)
+        elif isinstance(about, Block) and not about.accepted:
+            view.line(re.sub(r" is L1 recovery text \(.*?\), and", "", message), indent=1)
+        else:
+            view.line(message, indent=1)
+        if isinstance(about, Sign) and about.text:
+            view.line(f"“{about.text}”", indent=2)
+    if len(cases) > _MOST_CASES:
+        view.line(f"and {len(cases) - _MOST_CASES:,} more", indent=1)
+    view.advise(cases[0][0].hint)
+
+
+def _show_the_words(view: View, difference: Difference, own: dict[str, str]) -> None:
+    approved = difference.other.fields
+    field = "target" if scope_of(approved) == scope_of(own) else "scope"
+    was, now, swaps = word_by_word(approved.get(field, ""), own.get(field, ""))
+    view.line(f"the {field} of approval {own['delta_id']}, since {name(difference.other.snapshot.block)}:", indent=1)
+    view.line("Was:     ", *was, indent=2)
+    view.line("Now:     ", *now, indent=2)
+    view.line(f"Differs: {listing(swaps, 5)}", indent=2)
+
+
+def word_by_word(old: str, new: str) -> tuple[list[Part], list[Part], list[str]]:
+    """Both texts with the words that differ marked, and each difference in a few words."""
+    one, other = (re.findall(r"\s*(?:[\u2e80-\u9fff]|[^\s\u2e80-\u9fff]+)", shorten(text, 4000)) for text in (old, new))
+    was: list[Part] = []
+    now: list[Part] = []
+    swaps = []
+    matcher = SequenceMatcher(None, [word.strip() for word in one], [word.strip() for word in other], autojunk=False)
+    for step, start, end, new_start, new_end in matcher.get_opcodes():
+        gone, come = "".join(one[start:end]), "".join(other[new_start:new_end])
+        was.append(gone if step == "equal" else Styled(gone, "removed"))
+        now.append(come if step == "equal" else Styled(come, "added"))
+        if step != "equal":
+            gone, come = (f"“{shorten(words.strip(), 40)}”" for words in (gone, come))
+            swaps.append(
+                {"replace": f"{gone} became {come}", "delete": f"{gone} is gone", "insert": f"{come} is new"}[step]
+            )
+    return was, now, swaps

@@ -1,0 +1,76 @@
+"""The record itself, as a document."""
+
+from collections.abc import Callable, Iterator
+
+from cbg_paste.app.request import Result
+from cbg_paste.model import Json
+from cbg_paste.present import parts
+from cbg_paste.present.view import Action, Styled, View
+from cbg_paste.wording import place, seq_of
+
+
+def _approval(entry: Json) -> tuple[str, str, list[str]]:
+    return entry["delta_id"], entry["scope"], [f"approved {entry['authorized_at']}", entry.get("target", "")]
+
+
+def _conflict(entry: Json) -> tuple[str, str, list[str]]:
+    return entry["conflict_id"], entry["description"], [entry["status"]]
+
+
+def _decision(entry: Json) -> tuple[str, str, list[str]]:
+    return entry["decision_id"], entry["question"], ["it blocks the work"] if entry.get("blocking") else []
+
+
+def _source(entry: Json) -> tuple[str, str, list[str]]:
+    return "", entry["source_id"], [entry["source_type"].replace("_", " "), entry["status"], entry.get("notes", "")]
+
+
+def _artifact(entry: Json) -> tuple[str, str, list[str]]:
+    kind = entry["artifact_type"].replace("_", " ")
+    return entry["artifact_id"], entry.get("path_or_label", ""), [kind, f"made {entry['created_at']}"]
+
+
+# Each chapter's key in the JSON, its title, the list and the status that it shows, and how it gives an entry.
+_CHAPTERS: tuple[tuple[str, str, str, str | None, Callable[[Json], tuple[str, str, list[str]]]], ...] = (
+    ("in_force", "Approvals in force", "authorized_deltas", "persisted", _approval),
+    ("pending", "Approved, but not yet saved", "authorized_deltas", "pending_persistence", _approval),
+    ("revoked", "Revoked", "authorized_deltas", "revoked", _approval),
+    ("conflicts", "Conflicts", "open_conflicts", None, _conflict),
+    ("decisions", "Open decisions", "pending_decisions", None, _decision),
+    ("sources", "Sources", "active_l0_sources", None, _source),
+    ("artifacts", "Artifacts", "last_persistent_artifacts", None, _artifact),
+)
+
+
+def chapters(state: Json) -> Iterator[tuple[str, list[Json]]]:
+    for name, _, key, status, _ in _CHAPTERS:
+        yield name, [entry for entry in state[key] if status in (None, entry.get("status"))]
+
+
+def view_of(result: Result) -> View:
+    answer = result.answer
+    assert answer
+    block = answer.candidate
+    if answer.block:
+        view = View(Styled("RECORD", "strong"), f"As of {seq_of(answer.block)}, from {place(answer.block.origin)}.")
+    else:
+        rest = f" So this, {seq_of(block)}, may not be your true record." if block else ""
+        view = View(parts.verdict(answer), parts.in_a_sentence(answer) + rest)
+    parts.show_unread(view, result.report)
+    for (name, entries), (_, title, _, _, describe) in (
+        zip(chapters(block.record), _CHAPTERS, strict=True) if block else ()
+    ):
+        if entries or name == "in_force":
+            view.section(name, f"{title} ({len(entries):,})")
+        for entry_id, words, facts in map(describe, entries):
+            about = f" ({', '.join(filter(None, facts))})" if any(facts) else ""
+            view.line(
+                Styled(f"{entry_id}: " if entry_id and words else entry_id, "strong"),
+                words,
+                Styled(about, "faint"),
+                indent=1,
+            )
+    parts.show_reading(view, result, always=not block)
+    if not answer.block:
+        view.actions.append(Action("preflight", "Why, and what to do", result.request.again("preflight")))
+    return view

@@ -1,0 +1,27 @@
+"""Rejected blocks that tell nothing: a state that only repeats an accepted one, and CBG's own template."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from cbg_paste.model import Block, Json
+from cbg_paste.recovery.sameness import all_content
+
+
+def is_shown_state(block: Block) -> bool:
+    return block.errors == ("state-in-chat",)
+
+
+def is_the_template(block: Block) -> bool:
+    """The minimal example in CBG's guide, which a chat prints when it reads that."""
+    is_empty = not any(value for value in block.record.values() if isinstance(value, list))
+    return block.has("state-in-chat") and block.seq == 0 and is_empty
+
+
+def echoes(blocks: Sequence[Block]) -> set[int]:
+    """The identity of each block that is a shown state, and equals an accepted one."""
+    shown = [block for block in blocks if block.findings and is_shown_state(block)]
+    accepted: dict[int | None, list[Json]] = defaultdict(list)
+    for block in blocks if shown else ():
+        accepted[block.highest_seq] += [block.record] if block.accepted else []
+    contents = {seq: set(map(all_content, accepted[seq])) for seq in {block.seq for block in shown}}
+    return {id(block) for block in shown if all_content(block.record) in contents[block.seq]}

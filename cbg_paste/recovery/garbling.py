@@ -1,0 +1,55 @@
+"""Damage inside a value that cannot be undone for certain. We only ever name it."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from cbg_paste.judge.oddities import MISREAD_UTF_8
+from cbg_paste.model import Block, Json
+
+_ENTITY = r"&(?:amp|lt|gt|quot|apos|nbsp|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});"
+_CODE_PAGES = ("cp1252", "latin-1", "cp1251", "cp1250", "cp437", "cp850", "mac-roman")
+
+
+def garbled_values(block: Block) -> dict[str, str]:
+    """Each value of its state that shows damage, with the kind."""
+    if block.text.isascii() and "&" not in block.text and "\\u" not in block.text:
+        return {}
+    values = list(_values(block.record))
+    has_a_space = any(" " in value for value in values)
+    is_escaped = not any(sighting.bare_markup for sighting in block.sightings)
+    return {value: kind for value in values if (kind := damage_in(value, is_escaped, has_a_space))}
+
+
+def _values(state: Json) -> Iterator[str]:
+    entries = (entry for entries in state.values() if isinstance(entries, list) for entry in entries)
+    return (value for entry in entries for value in entry.values() if isinstance(value, str))
+
+
+def damage_in(value: str, is_escaped: bool = True, others_have_a_space: bool = False) -> str | None:
+    if is_escaped and "&" in value and re.search(_ENTITY, value):
+        return "HTML entities"
+    if value.isascii():
+        return None
+    if "\ufffd" in value:
+        return "a character that was lost"
+    if re.search(MISREAD_UTF_8, value) or any(_reads_as_utf_8(value, page) for page in _CODE_PAGES):
+        return "letters that were misread"
+    if " " not in value and len(re.findall(r"\w\xa0(?=\w)", value)) > others_have_a_space:
+        return "no-break spaces in place of spaces"
+    return None
+
+
+def _reads_as_utf_8(value: str, code_page: str) -> bool:
+    """No real text does so for more than a letter or two."""
+    with suppress(UnicodeError):
+        return len(value) - len(value.encode(code_page).decode()) > 2
+    return False
+
+
+def skeleton(state: Json) -> str:
+    """What no such damage changes. A garbled state and its clean copy have the same."""
+    text = html.unescape(html.unescape(json.dumps(state, ensure_ascii=False, sort_keys=True)))
+    return re.sub("[^A-Za-z0-9]", "", text)

@@ -1,0 +1,82 @@
+"""When two entries are the same approval, and two states the same state, whatever a model's drift."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from unicodedata import normalize
+
+from cbg_paste.model import Json
+from cbg_paste.times import instant
+
+_PLAIN = str.maketrans(dict.fromkeys("\"'‘’‚‛“”„‟«»‹›「」`", "'") | dict.fromkeys("‐‑‒–—―−", "-"))
+
+
+@lru_cache(maxsize=1 << 16)  # each snapshot repeats the entries of the one before
+def wording(text: str) -> str:
+    """What a text says: letter case, spacing, the style of quotes and dashes, and a final full stop aside."""
+    return "".join(normalize("NFC", text).casefold().translate(_PLAIN).split()).rstrip(".。").replace("--", "-")
+
+
+def moment(spelling: str) -> float | str:
+    """A time, whatever its spelling."""
+    seconds = instant(spelling)
+    return spelling if seconds is None else seconds
+
+
+def scope_of(entry: Json) -> str:
+    return wording(entry["scope"])
+
+
+def id_and_time(entry: Json) -> Hashable:
+    return entry["delta_id"], moment(entry["authorized_at"])
+
+
+def is_in_force(entry: Json) -> bool:
+    return bool(entry["status"] != "revoked")
+
+
+# From the surest likeness to the least. The middle ones only choose among entries with one scope.
+_LIKENESSES: tuple[Callable[[Json], Hashable], ...] = (
+    lambda entry: (scope_of(entry), id_and_time(entry)),
+    lambda entry: (scope_of(entry), moment(entry["authorized_at"])),
+    lambda entry: (scope_of(entry), entry.get("target"), is_in_force(entry)),
+    scope_of,
+    id_and_time,
+)
+
+
+def pair_up(old: Sequence[Json], new: Sequence[Json]) -> dict[int, int]:
+    """For each approval of `new` that `old` has too, its index there. Two entries of one state are never the same."""
+    shared = len(old) if old == new[: len(old)] else 0  # most often a list has only grown
+    pairs = {index: index for index in range(shared)}
+    unpaired = range(shared, len(old))
+    for likeness in _LIKENESSES if unpaired else ():
+        waiting: dict[Hashable, list[int]] = defaultdict(list)
+        for index in sorted(set(unpaired).difference(pairs.values()), reverse=True):
+            waiting[likeness(old[index])].append(index)
+        for index, entry in enumerate(new if waiting else ()):
+            if index not in pairs and (alike := waiting.get(likeness(entry))):
+                pairs[index] = alike.pop()
+    return pairs
+
+
+def content(state: Json, key: str) -> list[str]:
+    """One list of a valid state, without its order, the spelling of times, ids of approvals and `state_file` artifacts."""
+    if key == "authorized_deltas":
+        return sorted(f"{scope_of(entry)} {entry['status']} {entry.get('target')}" for entry in state[key])
+    entries = (entry for entry in state[key] if entry.get("artifact_type") != "state_file")
+    return sorted(
+        repr(sorted((k, moment(v) if k == "created_at" else v) for k, v in entry.items())) for entry in entries
+    )
+
+
+def all_content(state: Json) -> Hashable:
+    return tuple(tuple(content(state, key)) for key in sorted(state) if isinstance(state[key], list))
+
+
+def extends(new: Json, old: Json) -> bool:
+    """Has one state every approval in force of the other, and one more?"""
+    entries = old["authorized_deltas"]
+    paired = set(pair_up(entries, new["authorized_deltas"]).values())
+    adds_one = len(paired) < len(new["authorized_deltas"])
+    return adds_one and all(index in paired for index, entry in enumerate(entries) if is_in_force(entry))
