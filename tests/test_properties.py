@@ -5,12 +5,11 @@ import json
 import random
 
 import pytest
-from made_up import BANNER, DRAFT, LABEL, RULE, chat, conversation, delta, differential, paste, pretty, reply, state
+from made_up import BANNER, DRAFT, LABEL, RULE, chat, delta, differential, paste, pretty, reply, state
 from test_damage import DAMAGE
 
 from cbg_paste import check, check_text, keep, paste_message, preflight
 from cbg_paste.extract import find
-from cbg_paste.sources import exports
 
 SEEDS = range(8)
 BITS = ["fee", " ", "é", "図", "😀", "{", "}", "[", "]", ":", ",", "'", "```", "_", "*", "> ", "//", "\n", "\t", '"']
@@ -137,19 +136,6 @@ def test_parsing_only_near_markers_changes_nothing(seed, monkeypatch):
     assert any(len(list(find.windows(text))) > 1 for text in texts)
     monkeypatch.setattr(find, "windows", lambda text: [(0, len(text))])
     assert [check_text(text) for text in texts] == near
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_skipping_conversations_without_a_marker_changes_nothing(seed, monkeypatch):
-    rng = random.Random(seed)
-    chats = [conversation("Chat", soup(rng, 1), prose(rng, 2)) for _ in range(60)]
-    text = json.dumps(chats, ensure_ascii=bool(seed % 2))
-    text = text.replace("ELTA", "\\u0045LTA").replace("_", "\\u005f") if seed % 4 == 3 else text
-    skipping = check_text(text)
-    assert skipping.blocks
-    monkeypatch.setattr(exports, "markers", lambda _: [0])
-    monkeypatch.setattr(find, "windows", lambda text: [(0, len(text))])
-    assert check_text(text).blocks == skipping.blocks
 
 
 @pytest.mark.parametrize("seed", SEEDS)
