@@ -11,7 +11,7 @@ from typing import Self
 
 from cbg_paste import clipboard_helper
 from cbg_paste.clipboard_helper import receive, send
-from cbg_paste.extract.markers import markers
+from cbg_paste.markers import has_marker
 from cbg_paste.sources.base import Unreadable
 
 PATIENCE = 3.0  # seconds
@@ -40,8 +40,8 @@ class Clipboard:
     def paste(self) -> bytes:
         """Its text, as UTF-8 unless the owner gave something else. Empty if there is none."""
         word, data = self._ask("paste")
-        if word == "bytes" and (b"\0" in data[:4096] or not markers(data)):
-            raise Unreadable(_NOT_TEXT)
+        if word == "bytes" and (b"\0" in data[:4096] or not has_marker(data)):
+            raise Unreadable("clipboard-empty", _NOT_TEXT)
         return data
 
     def copy(self, text: str) -> None:
@@ -51,7 +51,9 @@ class Clipboard:
         deadline = time.monotonic() + 1
         while self._ask("paste")[1].replace(b"\r\n", b"\n").rstrip() != data.rstrip():
             if time.monotonic() > deadline:
-                raise Unreadable("the text did not arrive on the clipboard; is the display reachable?")
+                raise Unreadable(
+                    "clipboard-failed", "the text did not arrive on the clipboard; is the display reachable?"
+                )
             time.sleep(0.05)
 
     def _ask(self, request: str, data: bytes = b"") -> tuple[str, bytes]:
@@ -73,11 +75,11 @@ class Clipboard:
             if is_stuck or not replies or not replies[0][0]:
                 self._stop(with_children=True)
         if not self._helper:
-            raise Unreadable(_FROZEN if is_stuck else _FAILED)
+            raise Unreadable("clipboard-failed", _FROZEN if is_stuck else _FAILED)
         if replies[0][0] == "absent":
-            raise NoClipboard(_ABSENT)
+            raise NoClipboard("no-clipboard", _ABSENT)
         if replies[0][0] == "failed":
-            raise Unreadable(_FAILED)
+            raise Unreadable("clipboard-failed", _FAILED)
         return replies[0]
 
     @staticmethod

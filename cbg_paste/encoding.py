@@ -2,7 +2,6 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import Any
 
 from cbg_paste.model import UNDECODABLE
@@ -41,7 +40,19 @@ def to_bytes(text: str) -> bytes:
     return text.encode("utf-8", _KEEP)
 
 
-def as_utf8(head: bytes, rest: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
-    encoding = next((name for mark, name in _MARKS if head.startswith(mark)), encoding)
-    chunks = chain([head], rest)
+def marked_encoding(head: bytes) -> str | None:
+    return next((name for mark, name in _MARKS if head.startswith(mark)), None)
+
+
+def as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
     return map(to_bytes, to_texts(chunks, encoding)) if encoding else chunks
+
+
+def declared_encoding(charset: str | None) -> str | None:
+    """What a page or a mail means by a name, if we know it. As in a browser, Latin-1 stands for Windows-1252."""
+    try:
+        "".encode(charset or "")
+    except (LookupError, ValueError):
+        return None
+    name = codecs.lookup(charset or "").name
+    return {"iso8859-1": "cp1252", "ascii": None}.get(name, name)

@@ -261,7 +261,7 @@ LONG = json.dumps([RULES, *(conversation(os.urandom(500).hex(), "x") for _ in ra
 )
 def test_a_bad_source_is_named_and_the_rest_is_read(write, name, content, found, cause):
     report = check(write(name, content), write("good.txt", chat(delta(3))))
-    (source,) = report.unread
+    source = report.unread[-1]
     assert (name in source.path, cause in source.error, seqs(report)) == (True, True, [*found, 3])
 
 

@@ -26,7 +26,7 @@ def test_files_as_people_save_them(mark, encoding, line_end):
 
 def test_utf_16_without_a_mark_is_not_guessed_and_not_passed_over(write):
     path = write("chats/chat.txt", chat(delta(1)).encode("utf-16-le"))
-    assert "--encoding" in check(path.parent).unread[0].error
+    assert check(path.parent).unread[0].code == "wrong-encoding"
     assert check(path, encoding="utf-16-le").blocks[0].accepted
 
 

@@ -1,9 +1,12 @@
 """What every reader of a source shares."""
 
+import io
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import IO, NamedTuple
 
 from cbg_paste import limits
+from cbg_paste.encoding import as_utf8, declared_encoding, marked_encoding
 from cbg_paste.model import Message, Source
 
 Item = Message | Source
@@ -16,6 +19,13 @@ CHUNK = 1 << 20
 class Unreadable(Exception):
     """A source cannot be read, or not to its end. The message says why, and what to do."""
 
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+    def of(self, path: str) -> Source:
+        return Source(path, error=str(self), code=self.code)
+
 
 class File(NamedTuple):
     """Anything that gives bytes. `open` is set if they can be read in any order, as a zip needs."""
@@ -25,7 +35,8 @@ class File(NamedTuple):
     chunks: Callable[[], Iterator[bytes]]
     open: Callable[[], IO[bytes]] | None = None
     is_named: bool = False  # by the user, and not just met in a folder or zip
-    zip_depth: int = 0
+    depth: int = 0  # how many zips and mails it lies in
+    encoding: str | None = None  # if something outside its bytes says so
     repeats_conversations: bool = False  # if it is an export's own chat.html, that is
 
     @property
@@ -37,6 +48,31 @@ class File(NamedTuple):
         return self.path.replace("\\", "/").rpartition("/")[0]
 
 
+Read = Iterator[Item | list[File | Source]]  # what a reader gives: texts, the files inside a file, and its Source
+
+
+class Opened:
+    """A file of which the first chunk has been read, to tell its format. The rest can be read once."""
+
+    def __init__(self, file: File, chunks: Iterator[bytes], attachments: Attachments) -> None:
+        self.file, self.attachments = file, attachments
+        self.first_bytes = next(chunks, b"")
+        self.encoding = marked_encoding(self.first_bytes) or file.encoding
+        self.head = next(as_utf8(iter([self.first_bytes]), self.encoding), b"")  # the same, as UTF-8
+        self.chunks = chain([self.first_bytes], chunks)
+
+    def utf8(self) -> Iterator[bytes]:
+        return as_utf8(self.chunks, self.encoding)
+
+    def whole(self, chunks: Iterator[bytes]) -> bytes:
+        pieces, size = [], 0
+        for chunk in chunks:
+            pieces.append(chunk)
+            if max(self.file.size, size := size + len(chunk)) > limits.TEXT_BYTES:
+                raise too_large("the file")
+        return b"".join(pieces)
+
+
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
     """The first chunk is small: it is all that we read of a picture."""
     size = FIRST_CHUNK
@@ -46,13 +82,17 @@ def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
 
 
 def too_large(what: str) -> Unreadable:
-    return Unreadable(f"{what} is larger than the limit of {limits.TEXT_BYTES // limits.MIB} MiB")
+    limit = f"the limit of {limits.TEXT_BYTES // limits.MIB} MiB"
+    return Unreadable("past-limit", f"{what} is larger than {limit}; copy the end of the chat instead")
 
 
-def read_whole(chunks: Iterator[bytes], size: int) -> bytearray:
-    data = bytearray()
-    for chunk in chunks:
-        data += chunk
-        if max(size, len(data)) > limits.TEXT_BYTES:
-            raise too_large("the file")
-    return data
+def depth_inside(file: File) -> int:
+    if file.depth >= limits.ZIP_DEPTH:
+        cause = f"zips and mails are nested more than the limit of {limits.ZIP_DEPTH} deep"
+        raise Unreadable("past-limit", f"{cause}; unpack the outer one")
+    return file.depth + 1
+
+
+def inner_file(outer: File, name: str, data: bytes, charset: str | None) -> File:
+    depth, encoding = depth_inside(outer), declared_encoding(charset)
+    return File(f"{outer.path}/{name}", len(data), lambda: chunks_of(io.BytesIO(data)), depth=depth, encoding=encoding)

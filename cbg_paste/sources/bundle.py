@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from cbg_paste.model import Source
-from cbg_paste.sources.base import File
+from cbg_paste.sources.base import File, Unreadable
 
+_MISSING = Unreadable("missing-part", "this part of the export is missing; unpack or download it again")
 _NOT_CHATS = {
     *("user.json", "user_settings.json", "message_feedback.json", "model_comparisons.json", "sora.json"),
     *("shared_conversations.json", "export_manifest.json", "conversation_asset_file_names.json", "shopping.json"),
@@ -46,7 +47,7 @@ def _missing_shards(files: list[File]) -> list[Source]:
         if shard := re.fullmatch(r"(.*conversations-)([0-9]{3})\.json", file.path):
             shards.setdefault(shard[1], set()).add(int(shard[2]))
     return [
-        Source(f"{stem}{number:03}.json", error="this part of the export is missing; unpack or download it again")
+        _MISSING.of(f"{stem}{number:03}.json")
         for stem, numbers in shards.items()
         for number in range(min(numbers), max(numbers))
         if number not in numbers

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cbg_paste.model import Conversation, Json
 from cbg_paste.sources.lazy_json import Raw, links, load
-from cbg_paste.sources.turns import Chat, Text, Turn, address, as_list, as_object, as_text, as_time, texts_at
+from cbg_paste.sources.turns import Chat, Text, Turn, address, as_list, as_object, as_role, as_text, as_time, texts_at
 
 _CONTENT_KEYS = ("text", "result", "content", "user_profile", "user_instructions")
 
@@ -25,13 +25,13 @@ def chat(record: Json, nodes: dict[str, Raw]) -> Chat:
         url=address("https://chatgpt.com/c/", chat_id),
         updated=as_time(record.get("update_time")) or as_time(record.get("create_time")),
     )
-    return Chat(conversation, nodes, parents, as_text(record.get("current_node")), _turn, record, first_number=0)
+    return Chat(conversation, nodes, parents, as_text(record.get("current_node")), _turn)
 
 
 def _turn(raw: Raw) -> Turn:
     node = as_object(load(raw))
     message = as_object(node.get("message"))
-    role = as_text(as_object(message.get("author")).get("role"))
+    role = as_role(as_object(message.get("author")).get("role"))
     recipient = as_text(message.get("recipient")) or "all"
     is_canvas = recipient.startswith("canmore.")
     if role == "assistant" and recipient != "all" and not is_canvas:
@@ -70,6 +70,6 @@ def _canvas(call: str, role: str | None) -> list[Text]:
     try:
         arguments = as_object(json.loads(call, strict=False))
     except (ValueError, RecursionError):  # the reply broke off inside the call
-        return [Text(call, role, is_json=call.lstrip().startswith("{"))]
+        return [Text(call, role, is_call=True)]
     documents = texts_at([arguments], "content") + texts_at(arguments.get("updates"), "replacement")
     return [Text(document, role) for document in documents] or [Text(call, role)]

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from cbg_paste.model import Conversation, Json
 from cbg_paste.sources.lazy_json import Raw, links, load
-from cbg_paste.sources.turns import Chat, Text, Turn, address, as_list, as_object, as_text, as_time, texts_at
+from cbg_paste.sources.turns import Chat, Text, Turn, address, as_list, as_object, as_role, as_text, as_time, texts_at
 
 
 def chat(record: Json, messages: list[Raw]) -> Chat:
-    turns = {str(number): message for number, message in enumerate(messages)}
+    turns = {str(number): message for number, message in enumerate([b"{}", *messages])}  # 0 is the root
     ties = {key: links(message) for key, message in turns.items()}
     keys: dict[str | None, str] = {tie.uuid: key for key, tie in ties.items() if as_text(tie.uuid)}
     parents = {key: keys.get(as_text(tie.parent_message_uuid)) for key, tie in ties.items()}
-    if not any(parents.values()):  # a plain list
-        parents = {key: str(int(key) - 1) for key in turns}
+    is_a_tree = any(parents.values())  # which has two first messages, if the first was edited
+    parents = {key: parents[key] or "0" if is_a_tree else str(int(key) - 1) for key in turns} | {"0": None}
     chat_id = as_text(record.get("uuid"))
     conversation = Conversation(
         id=chat_id,
@@ -23,12 +23,12 @@ def chat(record: Json, messages: list[Raw]) -> Chat:
         updated=as_time(record.get("updated_at")) or as_time(record.get("created_at")),
     )
     last = keys.get(as_text(record.get("current_leaf_message_uuid")))
-    return Chat(conversation, turns, parents, last, _turn, record, first_number=1)
+    return Chat(conversation, turns, parents, last, _turn)
 
 
 def _turn(raw: Raw) -> Turn:
     message = as_object(load(raw))
-    role = "user" if message.get("sender") == "human" else as_text(message.get("sender"))
+    role = as_role(message.get("sender"))
     texts = list(_texts(message, role))
     return Turn(as_time(message.get("created_at")), role, texts, [], message)
 
@@ -43,7 +43,7 @@ def _texts(message: Json, role: str | None) -> Iterator[Text]:
         elif part.get("name") == "artifacts" and (artifact := as_text(as_object(part.get("input")).get("content"))):
             yield Text(artifact, role)
         elif part.get("type") in ("tool_use", "tool_result"):
-            yield Text(json.dumps(part), "tool", is_json=True)
+            yield Text(json.dumps(part), "tool")
         elif text := as_text(part.get("text")) and part.pop("text"):
             yield Text(text, role)
     if text := as_text(message.get("text")) and message.pop("text"):

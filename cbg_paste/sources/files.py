@@ -1,4 +1,4 @@
-"""Lists the files of a path or a folder."""
+"""Lists the files of paths, folders and streams."""
 
 import os
 import stat
@@ -7,17 +7,38 @@ from functools import partial
 from typing import IO
 
 from cbg_paste.model import Source
-from cbg_paste.sources.base import File, chunks_of
-from cbg_paste.store.atomic import UNFINISHED
+from cbg_paste.sources.base import File, Unreadable, chunks_of
+
+Given = str | os.PathLike[str] | IO[bytes]
+
+UNFINISHED = ".cbg-unfinished"  # the end of a temporary name; no such file is ever read as a source
 
 
 def describe(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
-def files_at(paths: Sequence[str], seen: set[tuple[int, int]]) -> Iterator[File | Source]:
+def cannot_open(path: str, error: OSError) -> Source:
+    return Unreadable("cannot-open", describe(error)).of(path)
+
+
+def stream_file(name: str, stream: IO[bytes]) -> File:
+    return File(name, 0, partial(chunks_of, stream), is_named=True)
+
+
+def files_of(sources: Sequence[Given]) -> Iterator[File | Source]:
+    seen: set[tuple[int, int]] = set()
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, str | os.PathLike):
+            yield from _files_at(os.fspath(source), seen)
+        else:
+            name = getattr(source, "name", None)
+            yield stream_file(name if isinstance(name, str) else f"<stream {number}>", source)
+
+
+def _files_at(path: str, seen: set[tuple[int, int]]) -> Iterator[File | Source]:
     """A folder's in order of name. What cannot be read, is no file or was `seen` is given as a Source that says so."""
-    stack = [(path, True) for path in reversed(paths)]
+    stack = [(path, True)]
     while stack:
         path, is_named = stack.pop()
         try:
@@ -40,7 +61,7 @@ def files_at(paths: Sequence[str], seen: set[tuple[int, int]]) -> Iterator[File 
             if not is_named and os.path.islink(path) and not isinstance(error, PermissionError):
                 yield Source(path, skipped="a link that leads nowhere")
             else:
-                yield Source(path, error=describe(error))
+                yield cannot_open(path, error)
 
 
 def _chunks(path: str) -> Iterator[bytes]:

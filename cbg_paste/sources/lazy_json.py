@@ -1,6 +1,7 @@
 """Takes JSON apart without decoding more of it than is needed.
 
-msgspec does the work. It refuses a whole text for half an emoji, so then the standard library does it.
+msgspec does the work. It refuses a whole text for half an emoji, which exports do hold, so then it is shown the text
+with those escapes masked.
 """
 
 import json
@@ -12,9 +13,11 @@ from cbg_paste.encoding import to_text
 
 Raw = Any  # undecoded JSON: bytes, a memoryview or msgspec.Raw
 
-_REFUSED = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+REFUSED = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+_LOWER, _UPPER = b"\\/\x7f", b"\\b\x7f"  # masks: as long as what they hide, and valid wherever that is
 _TOLERANT = json.JSONDecoder(parse_int=lambda digits: int(digits) if len(digits) < 1000 else 0)
-_PARTS = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw] | str | float | bool | None)
+_PARTS = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw])
 
 
 class Links(msgspec.Struct):
@@ -29,28 +32,40 @@ class Links(msgspec.Struct):
 _LINKS = msgspec.json.Decoder(Links)
 
 
+def masked(raw: Raw) -> bytes:
+    return bytes(raw).replace(b"\\ud", _LOWER).replace(b"\\uD", _UPPER)
+
+
+def _unmasked(raw: Raw) -> bytes:
+    return bytes(raw).replace(_LOWER, b"\\ud").replace(_UPPER, b"\\uD")
+
+
 def load(raw: Raw) -> Any:
     try:
         return msgspec.json.decode(raw)
-    except _REFUSED:
+    except REFUSED:
         return _TOLERANT.decode(to_text(raw))
 
 
 def parts(raw: Raw) -> dict[str, Raw] | list[Raw] | None:
-    """The members of an object or the items of a list, each still undecoded."""
+    """The members of an object or the items of a list, each as it was written. None for anything else."""
     try:
-        value = _PARTS.decode(raw)
-    except _REFUSED:
-        value = load(raw)
-        if isinstance(value, dict):
-            return {key: json.dumps(member).encode() for key, member in value.items()}
-        return [json.dumps(item).encode() for item in value] if isinstance(value, list) else None
-    return value if isinstance(value, dict | list) else None
+        return _PARTS.decode(raw)
+    except msgspec.ValidationError:
+        return None
+    except REFUSED:
+        try:
+            value = _PARTS.decode(masked(raw))
+        except REFUSED:
+            return None
+    if isinstance(value, dict):
+        return {key: _unmasked(member) for key, member in value.items()}
+    return [_unmasked(item) for item in value]
 
 
 def links(raw: Raw) -> Links:
     try:
         return _LINKS.decode(raw)
-    except _REFUSED:
+    except REFUSED:
         value = load(raw)
         return Links(*map(value.get, Links.__struct_fields__)) if isinstance(value, dict) else Links()

@@ -2,20 +2,20 @@
 
 import email
 import mimetypes
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import partial
+from email.message import Message as Part
 
-from cbg_paste.encoding import as_utf8
-from cbg_paste.sources.base import File
+from cbg_paste.model import Source
+from cbg_paste.sources.base import File, Opened, Read, inner_file
 
 
-def parts(file: File, data: bytes) -> Iterator[File]:
-    leaves = (part for part in email.message_from_bytes(data).walk() if not part.is_multipart())
-    for number, part in enumerate(leaves, 1):
-        content = part.get_payload(decode=True)
-        assert isinstance(content, bytes)
-        with suppress(LookupError, ValueError):  # with an unknown character set, it stays UTF-8
-            content = b"".join(as_utf8(content, iter(()), part.get_content_charset()))
-        name = part.get_filename() or f"part-{number}{mimetypes.guess_extension(part.get_content_type()) or ''}"
-        yield File(f"{file.path}/{name}", len(content), partial(iter, [content]), zip_depth=file.zip_depth + 1)
+def read(it: Opened) -> Read:
+    leaves = (part for part in email.message_from_bytes(it.whole(it.chunks)).walk() if not part.is_multipart())
+    yield [_file(it.file, number, part) for number, part in enumerate(leaves, 1)]
+    yield Source(it.file.path, "mail")
+
+
+def _file(mail: File, number: int, part: Part) -> File:
+    content = part.get_payload(decode=True)
+    assert isinstance(content, bytes)
+    name = part.get_filename() or f"part-{number}{mimetypes.guess_extension(part.get_content_type()) or ''}"
+    return inner_file(mail, name, content, part.get_content_charset())

@@ -4,11 +4,15 @@ import html
 import json
 import re
 from collections.abc import Mapping
+from itertools import chain
 
 from cbg_paste.encoding import to_text, to_texts
-from cbg_paste.model import UNDECODABLE
-from cbg_paste.sources.base import CHUNK
+from cbg_paste.markers import has_marker
+from cbg_paste.model import UNDECODABLE, Message, Origin, Source
+from cbg_paste.sources import markup
+from cbg_paste.sources.base import CHUNK, Opened, Read
 
+_NOT_SHOWN = "only its visible text was read, but its scripts or hidden parts name recovery material too"
 _HIDDEN = {"script", "style", "template", "noscript", "title", "svg"}
 _OWN_LINE = set(
     """address article aside blockquote br button dd details div dt figcaption footer h1 h2 h3 h4 h5 h6 header hr li
@@ -18,7 +22,7 @@ _CARRIER = "\ufdd0"  # a noncharacter, which takes an undecodable byte's place o
 
 
 class _VisibleText:
-    """A target for lxml's parser. It builds no tree, so depth costs nothing."""
+    """A target for the parser. It builds no tree, so depth costs nothing."""
 
     def __init__(self) -> None:
         self.parts = ["\n"]
@@ -42,8 +46,8 @@ class _VisibleText:
     def data(self, text: str) -> None:
         (self.hidden_parts if self.hidden else self.parts).append(text)
 
-    def close(self) -> str:
-        return "".join(self.parts)[1:]
+    def close(self) -> None:
+        pass
 
     def _break_line(self, tag: str | None) -> None:
         if tag == "br" or not self.parts[-1].endswith("\n"):
@@ -54,24 +58,33 @@ def _hide(attributes: Mapping[str, str]) -> bool:
     return "hidden" in attributes or "display:none" in attributes.get("style", "").replace(" ", "")
 
 
-def visible_and_hidden_text(page: bytearray) -> tuple[str, str]:
-    from lxml import etree
+def read(it: Opened) -> Read:
+    if (start := _start_of_json_data(it.head)) is not None:
+        from cbg_paste.sources import exports, records
 
-    target = _VisibleText()
-    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
-    for text in to_texts(page[at : at + CHUNK] for at in range(0, len(page), CHUNK)):
-        parser.feed(text.replace(UNDECODABLE, _CARRIER).encode())
-    return str(parser.close()).replace(_CARRIER, UNDECODABLE), "".join(target.hidden_parts)
+        if it.file.repeats_conversations:
+            yield Source(it.file.path, skipped="repeats the conversations")
+            return
+        if it.file.name.startswith("chat") or re.search(exports.TURNS_KEY, it.head):
+            chunks = it.utf8()
+            data = records.Records(chain([next(chunks)[start:]], chunks), only_one_list=True)
+            yield from exports.read_export(it, data, unescaped=_without_entities)
+            return
+    page, target = it.whole(it.utf8()), _VisibleText()
+    texts = to_texts(page[at : at + CHUNK] for at in range(0, len(page), CHUNK))
+    markup.parse((text.replace(UNDECODABLE, _CARRIER) for text in texts), target)
+    yield Message("".join(target.parts)[1:].replace(_CARRIER, UNDECODABLE), Origin(it.file.path, it.file.path))
+    yield Source(it.file.path, "html", note=_NOT_SHOWN if has_marker("".join(target.hidden_parts)) else None)
 
 
-def start_of_json_data(head: bytes) -> int | None:
+def _start_of_json_data(head: bytes) -> int | None:
     """Where chat.html's list of conversations starts."""
     found = re.search(rb"\bjsonData\s*=\s*(?=\[)", head)
     is_in_a_script = found and head.rfind(b"<script", 0, found.start()) > head.rfind(b"</script", 0, found.start())
     return found.end() if found and is_in_a_script else None
 
 
-def without_entities(record: memoryview) -> memoryview:
+def _without_entities(record: memoryview) -> memoryview:
     """In some years chat.html escapes its strings as HTML. Then no string has a quote but as an entity."""
     if not re.search(rb"&(?:quot|#34|#x22);", record) or re.search(rb'(?<!\\)(?:\\\\)*\\"', record):
         return record

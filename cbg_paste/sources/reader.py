@@ -1,48 +1,70 @@
 """Reads every source to its end, and goes on past any that fails."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
-from cbg_paste.encoding import as_utf8
-from cbg_paste.extract.markers import markers
-from cbg_paste.limits import ZIP_DEPTH
+from cbg_paste.encoding import to_bytes
+from cbg_paste.markers import has_marker
 from cbg_paste.model import Conversation, Message, Source
-from cbg_paste.sources.base import Attachments, File, Item, Unreadable, read_whole
+from cbg_paste.sources.base import Attachments, File, Item, Opened, Unreadable
 from cbg_paste.sources.bundle import sort_out
-from cbg_paste.sources.content import read_content
-from cbg_paste.sources.files import describe
+from cbg_paste.sources.files import Given, cannot_open, files_of, stream_file
+from cbg_paste.sources.formats import read
 
 Progress = Callable[[int, int], None]  # bytes read, and bytes known of
 
-_DOCUMENT_NAMES = (".pdf", ".docx", ".doc", ".odt", ".pages", ".rtf", ".xlsx", ".pptx", ".webarchive")
-_DOCUMENT_STARTS = (b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")
-_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+CLIPBOARD = "clipboard"
 
 
-class Reader:
+def read_sources(
+    sources: Sequence[Given], clipboard: bool = False, encoding: str | None = None, progress: Progress | None = None
+) -> Iterator[Item]:
+    """Every text to search, and a Source for each file that says how far it was read."""
+    if encoding is not None:
+        "".encode(encoding)  # raises LookupError unless it is a text encoding
+    yield from _Reader(encoding, progress).read_all(files_of(sources))
+    if clipboard:
+        yield from _clipboard()
+
+
+def read_text(text: str | bytes, name: str) -> Iterator[Item]:
+    stream = io.BytesIO(to_bytes(text) if isinstance(text, str) else text)
+    return _Reader(None, None).read_all([stream_file(name, stream)])
+
+
+def _clipboard() -> Iterable[Item]:
+    from cbg_paste.clipboard import NO_TEXT, Clipboard
+
+    try:
+        with Clipboard() as board:
+            data = board.paste()
+    except Unreadable as error:
+        return [error.of(CLIPBOARD)]
+    if not data.strip():
+        return [Unreadable("clipboard-empty", f"{NO_TEXT}; copy the chat, or name a file").of(CLIPBOARD)]
+    return read_text(data, CLIPBOARD)
+
+
+class _Reader:
     def __init__(self, encoding: str | None, progress: Progress | None) -> None:
         self._encoding, self._progress = encoding, progress
         self._done = self._total = 0
 
     def read_all(self, entries: Iterable[File | Source]) -> Iterator[Item]:
-        """The files of one folder or zip. An export's attachments are read first, and given where they were sent."""
-        files = []
-        for entry in entries:
-            if isinstance(entry, Source):
-                yield entry
-            else:
-                files.append(entry)
+        """Files that came together. An export's attachments are read first, and given where they were sent."""
+        entries = list(entries)
+        files = [entry for entry in entries if isinstance(entry, File)]
         self._total += sum(file.size for file in files)
         bundle = sort_out(files)
-        yield from bundle.not_read
+        yield from (entry for entry in (*entries, *bundle.not_read) if isinstance(entry, Source))
         attachments: Attachments = {}
         for file_id, file in bundle.attached:
             messages = attachments.setdefault(file_id, [])
             for item in self._read(file, {}):
                 if isinstance(item, Source):
                     yield item
-                elif markers(item.text):
+                elif has_marker(item.text):
                     messages.append(item)
         given = set()
         for item in chain.from_iterable(self._read(file, attachments) for file in bundle.others):
@@ -54,45 +76,21 @@ class Reader:
                 yield message._replace(origin=message.origin._replace(conversation=Conversation()))
 
     def _read(self, file: File, attachments: Attachments) -> Iterator[Item]:
-        done = self._done
+        done, encoding = self._done, file.encoding or self._encoding
         try:
-            chunks = self._counted(file.chunks())
-            head = next(chunks, b"")
-            if _is_document(file, head):
-                if file.is_named:
-                    raise Unreadable("it is a PDF, Word or other document; save it as text, and name that file")
-                yield Source(file.path, "binary", skipped="a PDF, Word or other document: save it as text")
-            elif head.startswith(_ZIP_STARTS) or (file.name.endswith(".zip") and not file.name.startswith("._")):
-                yield from self._read_zip(file, chain([head], chunks))
-            elif _is_mail(head) and file.zip_depth < ZIP_DEPTH:
-                from cbg_paste.sources import mail
-
-                yield from self.read_all(mail.parts(file, bytes(read_whole(chain([head], chunks), file.size))))
-            elif file.repeats_conversations and b"jsonData" in head:
-                yield Source(file.path, skipped="repeats the conversations")
-            else:
-                yield from read_content(file, as_utf8(head, chunks, self._encoding), attachments)
+            for item in read(Opened(file._replace(encoding=encoding), self._counted(file.chunks()), attachments)):
+                if isinstance(item, list):  # the members of a zip or a mail count in its place
+                    self._total -= file.size
+                    yield from self.read_all(item)
+                else:
+                    yield item
         except Unreadable as error:
-            yield Source(file.path, error=str(error))
+            yield error.of(file.path)
         except OSError as error:
-            yield Source(file.path, error=describe(error))
+            yield cannot_open(file.path, error)
         except UnicodeError as error:  # a codec that refuses the file as a whole
-            yield Source(file.path, error=f"it is not {self._encoding} ({error}); name another --encoding")
+            yield Unreadable("wrong-encoding", f"it is not {encoding} ({error}); save it as UTF-8").of(file.path)
         self._done = max(self._done, done + file.size)
-
-    def _read_zip(self, file: File, chunks: Iterator[bytes]) -> Iterator[Item]:
-        from cbg_paste.sources import zips
-
-        with file.open() if file.open else io.BytesIO(read_whole(chunks, 0)) as stream:
-            try:
-                members = zips.members(file, stream)
-            except Unreadable:
-                if file.zip_depth == 0 and (first := zips.first_member(file, stream)):
-                    yield from (item for item in self._read(first, {}) if isinstance(item, Message))
-                raise
-            self._total -= file.size
-            yield from self.read_all(members)
-            yield Source(file.path, "zip")
 
     def _counted(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         for chunk in chunks:
@@ -100,13 +98,3 @@ class Reader:
             if self._progress:
                 self._progress(self._done, max(self._done, self._total))
             yield chunk
-
-
-def _is_mail(head: bytes) -> bool:
-    headers = head.replace(b"\r\n", b"\n").partition(b"\n\n")[0].lower()
-    return b"mime-version: 1" in headers and b"\ncontent-type: " in b"\n" + headers and headers[:1].isalpha()
-
-
-def _is_document(file: File, head: bytes) -> bool:
-    is_office_zip = head.startswith(_ZIP_STARTS) and head[30:].startswith((b"[Content_Types].xml", b"mimetype"))
-    return is_office_zip or head.startswith(_DOCUMENT_STARTS) or file.name.endswith(_DOCUMENT_NAMES)

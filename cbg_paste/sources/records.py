@@ -1,18 +1,16 @@
 """Cuts a stream of JSON into its records, a conversation at a time, without decoding them."""
 
-import json
 import re
 from collections.abc import Iterator
 
 import msgspec
 
 from cbg_paste import limits
-from cbg_paste.encoding import to_text
-from cbg_paste.extract.search import SKIMMER
 from cbg_paste.sources.base import Unreadable, too_large
+from cbg_paste.sources.lazy_json import masked
 
 _SKIP = msgspec.json.Decoder(msgspec.Raw).decode
-_END_IN_ERROR = re.compile(r"trailing characters \(byte (\d+)\)").search
+_FAULT = re.compile(r"malformed: (.*) \(byte (\d+)\)").search
 _SPACE = re.compile(rb"[ \t\r\n]*").match
 
 
@@ -20,7 +18,7 @@ class BrokenJson(Unreadable):
     """`rest` is what had been read from the start of the broken record."""
 
     def __init__(self, cause: str, rest: memoryview, is_cut: bool = False) -> None:
-        super().__init__(f"{cause}; download or export it again")
+        super().__init__("damaged", f"{cause}; download or export it again")
         self.rest, self.is_cut = rest, is_cut
 
 
@@ -30,9 +28,9 @@ class Records:
     def __init__(self, chunks: Iterator[bytes], only_one_list: bool = False) -> None:
         self._chunks, self._only_one_list = chunks, only_one_list
         self._data, self._at, self._dropped = b"", 0, 0
+        self._masked: bytes | None = None  # the data again, once msgspec has refused something in it
         self._failure: Unreadable | None = None
-        self._start = self._counted = 0  # offsets in the data: of the last record, and of the last line count
-        self._line = self._column = 1
+        self.start = 0  # the offset of the last record
 
     def __iter__(self) -> Iterator[memoryview]:
         while first := self._peek():
@@ -50,15 +48,6 @@ class Records:
                 return
         if self._failure:
             raise self._failure
-
-    def position(self) -> tuple[int, int]:
-        """The line and column of the last record, in a file that was read whole. Otherwise 1 and 1."""
-        if self._dropped:
-            return 1, 1
-        passed, self._counted = to_text(self._data[self._counted : self._start]), self._start
-        self._line += passed.count("\n")
-        self._column = len(passed.rpartition("\n")[2]) + (1 if "\n" in passed else self._column)
-        return self._line, self._column
 
     def _peek(self) -> bytes:
         while True:
@@ -86,49 +75,42 @@ class Records:
             self._failure = error
         if more:
             self._data, self._dropped, self._at = b"".join([waiting, *more]), self._dropped + self._at, 0
+            self._masked = None
         return bool(more)
 
     def _record(self) -> memoryview:
         self._peek()
         is_last_try = False
-        while (size := self._measure(memoryview(self._data)[self._at :], is_last_try)) is None:
+        while (size := self._measure(is_last_try)) is None:
             if is_last_try:
                 raise self._broken(None)
             is_last_try = not self._read_on()
         if size > limits.TEXT_BYTES:
             raise too_large("one conversation")
-        self._start, self._at = self._at, self._at + size
+        self.start, self._at = self._dropped + self._at, self._at + size
         return memoryview(self._data)[self._at - size : self._at]
 
-    def _measure(self, view: memoryview, is_last_try: bool) -> int | None:
-        """The size of the value that starts the view, or None if more is needed."""
+    def _measure(self, is_last_try: bool) -> int | None:
+        """The size of the next value, or None if more is needed.
+
+        msgspec runs over a value at 1.5 GB/s, and tells its end only by refusing what follows.
+        """
+        view = memoryview(self._masked or self._data)[self._at :]
         try:
             size = len(_SKIP(view))
-        except (msgspec.DecodeError, RecursionError) as error:
-            # msgspec runs over a value at 1.5 GB/s, and tells its end only by refusing what follows.
-            if end := _END_IN_ERROR(str(error)):
-                return int(end[1]) - 1
-            if "truncated" in str(error) and not is_last_try:
-                return None
-            return self._measure_slowly(view)
+        except RecursionError:
+            raise BrokenJson("the JSON is nested too deeply to read", view) from None
+        except msgspec.DecodeError as error:
+            fault = _FAULT(str(error))  # none, if the value is cut short
+            if fault and fault[1] == "trailing characters":
+                return int(fault[2]) - 1
+            if (fault or is_last_try) and not self._masked and self._data:
+                self._masked = masked(self._data)
+                return self._measure(is_last_try)
+            if fault and int(fault[2]) < len(view):
+                raise self._broken(fault[1], int(fault[2])) from None
+            return None
         return size if is_last_try else None
-
-    def _measure_slowly(self, view: memoryview) -> int | None:
-        """The standard library has the last word: it takes the half emoji that exports hold and msgspec refuses."""
-        span = 1 << 16
-        while True:
-            text = str(view[:span], "latin-1")  # one character a byte
-            try:
-                return SKIMMER.raw_decode(text)[1]
-            except RecursionError:
-                raise BrokenJson("the JSON is nested too deeply to read", view) from None
-            except json.JSONDecodeError as error:
-                is_at_the_end = error.pos > len(text) - 12 and text[error.pos :].strip()[-1:] not in ("}", "]")
-                if not is_at_the_end and not error.msg.startswith("Unterminated"):
-                    raise self._broken(error.msg.lower().removesuffix(" at"), error.pos) from None
-            if span >= len(view):
-                return None
-            span *= 4
 
     def _broken(self, cause: str | None, offset: int = 0) -> BrokenJson:
         rest = memoryview(self._data)[self._at :]

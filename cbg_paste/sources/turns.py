@@ -10,6 +10,11 @@ from cbg_paste.sources.lazy_json import Raw
 from cbg_paste.times import instant
 
 _YEAR_3000 = 32503680000
+_ROLES = {
+    **dict.fromkeys(("user", "human", "you", "me", "prompt"), "user"),
+    **dict.fromkeys(("assistant", "chatgpt", "gpt", "model", "ai", "bot", "claude", "response"), "assistant"),
+    **dict.fromkeys(("tool", "function", "system", "developer"), "tool"),
+}
 
 
 class Text(NamedTuple):
@@ -17,7 +22,7 @@ class Text(NamedTuple):
     role: str | None
     is_reasoning: bool = False
     spare: bool = False  # it may repeat another text of its turn
-    is_json: bool = False
+    is_call: bool = False  # it is JSON, though it may have broken off
 
 
 class Turn(NamedTuple):
@@ -34,8 +39,6 @@ class Chat(NamedTuple):
     parents: dict[str, str | None]
     last: str | None  # the end of the live branch, if the export names it
     read_turn: Callable[[Raw], Turn]
-    rest: Json  # everything but the turns
-    first_number: int  # 0 if the root is no message
 
 
 class Position(NamedTuple):
@@ -46,7 +49,7 @@ class Position(NamedTuple):
 
 
 def in_reading_order(chat: Chat, wanted: Collection[str]) -> Iterator[Position]:
-    """The wanted turns: those of the live branch, then the abandoned ones."""
+    """The live branch, then those of the abandoned turns that are wanted."""
     parents = chat.parents
     children: defaultdict[str | None, list[str]] = defaultdict(list)
     for key, parent in parents.items():
@@ -58,7 +61,7 @@ def in_reading_order(chat: Chat, wanted: Collection[str]) -> Iterator[Position]:
     backwards: dict[str, None] = {}
     while end is not None and end in parents and end not in backwards:
         backwards[end], end = None, parents[end]
-    live = {key: number for number, key in enumerate(reversed(backwards), chat.first_number)}
+    live = {key: number for number, key in enumerate(reversed(backwards))}
     abandoned: dict[str, int] = {}
     stack = [(child, live[key] + 1) for key in backwards for child in reversed(children[key]) if child not in live]
     while stack:
@@ -67,7 +70,7 @@ def in_reading_order(chat: Chat, wanted: Collection[str]) -> Iterator[Position]:
         stack += ((child, number + 1) for child in reversed(children[key]))
     unlinked = (key for key in wanted if key not in live and key not in abandoned)
     yield from (Position(key, 1, is_linked=False) for key in unlinked)
-    yield from (Position(key, number) for key, number in live.items() if key in wanted)
+    yield from (Position(key, number) for key, number in live.items())
     yield from (Position(key, number, "abandoned") for key, number in abandoned.items() if key in wanted)
 
 
@@ -84,6 +87,10 @@ def as_list(value: object) -> list[Any]:
 
 def as_text(value: object) -> str | None:
     return value if isinstance(value, str) and value else None
+
+
+def as_role(value: object) -> str | None:
+    return _ROLES.get(value.strip().lower()) if isinstance(value, str) else None
 
 
 def as_time(value: object) -> float | None:

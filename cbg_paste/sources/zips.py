@@ -1,83 +1,90 @@
 """Lists a zip's members and inflates them as they are read. Nothing is unpacked to disk."""
 
-import copy
+import io
 import struct
+import sys
 import zipfile
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from functools import partial
 from typing import IO
-
-from zlib_ng import zlib_ng
 
 from cbg_paste import limits
 from cbg_paste.model import Source
-from cbg_paste.sources.base import CHUNK, FIRST_CHUNK, File, Unreadable, chunks_of
+from cbg_paste.sources.base import CHUNK, FIRST_CHUNK, File, Opened, Read, Unreadable, chunks_of, depth_inside
+
+try:
+    from zlib_ng import zlib_ng as zlib  # twice as fast
+except ImportError:
+    import zlib  # type: ignore[no-redef]
 
 _ENCRYPTED = 1  # a bit of a member's flags
 _LOCAL_HEADER = struct.Struct("<4s2xHH16xHH")  # signature, flags, method, and the sizes of name and extra field
 
 
+def read(it: Opened) -> Read:
+    depth = depth_inside(it.file)
+    with it.file.open() if it.file.open else io.BytesIO(it.whole(it.chunks)) as stream:
+        try:
+            with _damage_reported():
+                archive = zipfile.ZipFile(stream)
+        except Unreadable:
+            yield _first_member(it.file, stream)
+            raise
+        infos = (info for info in archive.infolist() if not info.filename.endswith("/"))
+        yield [_member(f"{it.file.path}/{info.filename}", depth, archive, stream, info) for info in infos]
+    yield Source(it.file.path, "zip")
+
+
 @contextmanager
-def damage_reported() -> Iterator[None]:
+def _damage_reported() -> Iterator[None]:
     """zipfile and its decompressors raise nearly anything on a corrupt archive."""
     try:
         yield
     except Unreadable:
         raise
     except NotImplementedError as error:
-        raise Unreadable(f"the zip cannot be read here ({error}); unpack it and name the folder") from error
+        raise Unreadable("unknown-format", f"the zip cannot be read here ({error}); unpack it first") from error
     except Exception as error:
-        raise Unreadable(f"the zip is cut short or corrupt ({error}); download it again") from error
+        raise Unreadable("damaged", f"the zip is cut short or corrupt ({error}); download it again") from error
 
 
-def members(file: File, stream: IO[bytes]) -> list[File | Source]:
-    if file.zip_depth >= limits.ZIP_DEPTH:
-        raise Unreadable(f"zips are nested more than the limit of {limits.ZIP_DEPTH} deep")
-    with damage_reported():
-        archive = zipfile.ZipFile(stream)
-    return [_member(file, archive, info) for info in archive.infolist() if not info.filename.endswith("/")]
-
-
-def _member(file: File, archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> File | Source:
-    path = f"{file.path}/{info.filename}"
+def _member(path: str, depth: int, archive: zipfile.ZipFile, stream: IO[bytes], info: zipfile.ZipInfo) -> File | Source:
     if info.flag_bits & _ENCRYPTED:
-        return Source(path, error="it has a password; unpack the zip and name the folder")
+        return Unreadable("password", "it has a password; unpack the zip first").of(path)
     if _expands_too_far(info.file_size, info.compress_size):
         limit = f"over {limits.ZIP_MEMBER_BYTES // limits.MIB} MiB and expands more than {limits.ZIP_RATIO}-fold"
-        return Source(path, error=f"it is {limit}, which is past the limit")
+        return Unreadable("past-limit", f"it is {limit}, which is past the limit; unpack the zip first").of(path)
 
     def open_member() -> IO[bytes]:
-        with damage_reported():
+        with _damage_reported():
             return archive.open(info)
 
-    return File(path, info.file_size, partial(_chunks, archive, info), open_member, zip_depth=file.zip_depth + 1)
+    def chunks() -> Iterator[bytes]:
+        with open_member() as member, _damage_reported():
+            if info.compress_type != zipfile.ZIP_DEFLATED:
+                yield from chunks_of(member)
+            else:
+                with closing(_one_ahead(_verified(_inflated(stream, info.header_offset), info))) as inflated:
+                    yield from inflated
+
+    return File(path, info.file_size, chunks, open_member, depth=depth)
 
 
 def _expands_too_far(size: int, packed_size: int) -> bool:
     return size > limits.ZIP_MEMBER_BYTES and size > packed_size * limits.ZIP_RATIO
 
 
-def _chunks(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]:
-    with damage_reported():
-        if info.compress_type != zipfile.ZIP_DEFLATED:
-            with archive.open(info) as stream:
-                yield from chunks_of(stream)
-            return
-        # zlib-ng inflates twice as fast as zipfile's zlib, so ask zipfile for the packed bytes, as if stored.
-        packed = copy.copy(info)
-        packed.compress_type, packed.file_size = zipfile.ZIP_STORED, info.compress_size
-        del packed.CRC
-        with archive.open(packed) as stream, closing(_one_ahead(_verified(_inflated(stream), info))) as chunks:
-            yield from chunks
-
-
-def _inflated(packed: IO[bytes]) -> Iterator[bytes]:
-    inflater, size = zlib_ng.decompressobj(-15), FIRST_CHUNK
+def _inflated(stream: IO[bytes], header_offset: int) -> Iterator[bytes]:
+    """The member whose header starts there. Unlike zipfile, this needs no index, and can use zlib-ng."""
+    stream.seek(header_offset)
+    *_, name_size, extra_size = _LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size))
+    stream.read(name_size + extra_size)
+    inflater, size, inflated = zlib.decompressobj(-15), FIRST_CHUNK, 0
     while not inflater.eof:
-        data = inflater.unconsumed_tail or packed.read(size // 2)
+        data = inflater.unconsumed_tail or stream.read(size // 2)
         if chunk := inflater.decompress(data, size):
+            if _expands_too_far(inflated := inflated + len(chunk), stream.tell() - header_offset):
+                raise zipfile.BadZipFile("a member expands without end")
             yield chunk
             size = CHUNK
         elif not data:
@@ -87,7 +94,7 @@ def _inflated(packed: IO[bytes]) -> Iterator[bytes]:
 def _verified(chunks: Iterator[bytes], info: zipfile.ZipInfo) -> Iterator[bytes]:
     size = checksum = 0
     for chunk in chunks:
-        size, checksum = size + len(chunk), zlib_ng.crc32(chunk, checksum)
+        size, checksum = size + len(chunk), zlib.crc32(chunk, checksum)
         if size > info.file_size:
             raise zipfile.BadZipFile("a member expands past its stated size")
         yield chunk
@@ -96,10 +103,12 @@ def _verified(chunks: Iterator[bytes], info: zipfile.ZipInfo) -> Iterator[bytes]
 
 
 def _one_ahead(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
-    """Once a member proves long, inflate its next chunk on another core while this one is searched."""
+    """Once a member proves long, inflate its next chunk on another core, if there are threads."""
     for chunk in chunks:
         yield chunk
-        if len(chunk) == CHUNK:
+        if len(chunk) == CHUNK and sys.platform != "emscripten":
+            from concurrent.futures import ThreadPoolExecutor
+
             with ThreadPoolExecutor(1) as pool:
                 coming = pool.submit(next, chunks, b"")
                 while chunk := coming.result():
@@ -107,21 +116,18 @@ def _one_ahead(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
                     yield chunk
 
 
-def first_member(file: File, stream: IO[bytes]) -> File | None:
+def _first_member(file: File, stream: IO[bytes]) -> list[File | Source]:
     """A half-downloaded zip has lost its index, but what came of its first member can still be read."""
-    stream.seek(0)
-    header = stream.read(_LOCAL_HEADER.size).ljust(_LOCAL_HEADER.size)
-    signature, flags, method, name_size, extra_size = _LOCAL_HEADER.unpack(header)
+    with _damage_reported():
+        stream.seek(0)
+        header = stream.read(_LOCAL_HEADER.size).ljust(_LOCAL_HEADER.size)
+        signature, flags, method, name_size, _ = _LOCAL_HEADER.unpack(header)
+        name = stream.read(name_size).decode(errors="replace")
     if signature != b"PK\x03\x04" or method != zipfile.ZIP_DEFLATED or flags & _ENCRYPTED:
-        return None
-    name = stream.read(name_size + extra_size)[:name_size].decode(errors="replace")
+        return []
 
     def chunks() -> Iterator[bytes]:
-        size = 0
-        with damage_reported():
-            for chunk in _inflated(stream):
-                if _expands_too_far(size := size + len(chunk), stream.tell()):
-                    raise zipfile.BadZipFile("a member expands without end")
-                yield chunk
+        with _damage_reported():
+            yield from _inflated(stream, 0)
 
-    return File(f"{file.path}/{name}", 0, chunks, zip_depth=file.zip_depth + 1)
+    return [File(f"{file.path}/{name}", 0, chunks, depth=file.depth + 1)]

@@ -1,0 +1,42 @@
+"""Plain text, and how it is told from JSON. A block is JSON too, but a file that starts with one is a text."""
+
+import re
+
+from cbg_paste.encoding import to_text
+from cbg_paste.markers import has_marker
+from cbg_paste.model import Source
+from cbg_paste.sources.base import File, Opened, Read, Unreadable
+from cbg_paste.sources.bundle import holds_conversations
+from cbg_paste.store.layout import as_message
+
+_STARTS_AS_JSON = rb'\s*+(?:\[\s*+)*(?:\{\s*["}]|\[\s*(?:["\]]|null))|"[^"\n]*\\[n"]'
+_STARTS_AS_A_BLOCK = rb'(?i)\s*\{\s*"(?:type"\s*:\s*"CANON_|protocol"\s*:\s*"canon-|CANON_STATE_DELTA"\s*:\s*\{)'
+
+
+def looks_like_json(head: bytes) -> bool:
+    return bool(re.match(_STARTS_AS_JSON, head)) and not re.match(_STARTS_AS_A_BLOCK, head)
+
+
+def is_json(it: Opened) -> bool:
+    start = it.head.strip()
+    is_named_so = holds_conversations(it.file.name) or (is_json_lines(it.file) and b"\n" in start)
+    return looks_like_json(start) or (is_named_so and start.startswith((b"[", b"{")))
+
+
+def is_json_lines(file: File) -> bool:
+    return file.name.endswith((".jsonl", ".ndjson"))
+
+
+def read(it: Opened) -> Read:
+    return read_plain(it.file, it.whole(it.utf8()))
+
+
+def read_plain(file: File, data: bytes) -> Read:
+    if (not data or data.isspace()) and (holds_conversations(file.name) or "session_state" in file.name):
+        raise Unreadable("damaged", "it is empty; download or export it again")
+    if holds_conversations(file.name) and not has_marker(data):
+        raise Unreadable("damaged", "it is not JSON; download or export it again")
+    yield as_message(to_text(data), file.path)
+    if b"\0" in data and has_marker(b"".join(re.findall(rb"([^\0])\0", data))):
+        raise Unreadable("wrong-encoding", "a part of it is UTF-16, and holds a block; save it all as UTF-8")
+    yield Source(file.path, "text")
