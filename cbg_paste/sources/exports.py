@@ -27,7 +27,7 @@ _LAYOUTS: dict[str, tuple[str, type, Callable[[Json, Any], Chat]]] = {
 _NOT_RECOGNISED = "its layout was not recognised, so every string and object in it was searched"
 _HAS_ATTACHMENTS = re.compile(rb'"attachments": ?\[\s*\{').search
 _BLOCK_IN_A_STRING = rb'(?i)\\"(?:CANON_STATE_DELTA|current_state|state_seq)\\"|RECOVERY MATERIAL\]\**\\[rn]'
-_BLOCK_IN_THE_OPEN = rb'(?i)"(?:CANON_STATE_DELTA|current_state|state_seq)"'
+_BLOCK_IN_THE_OPEN = rb'(?i)(?:CANON\\?_STATE\\?_DELTA|current\\?_state|state\\?_seq)(?:"|\xe2\x80\x9d)'  # or curly
 
 
 def read(it: Opened) -> Read:

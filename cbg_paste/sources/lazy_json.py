@@ -15,7 +15,7 @@ Raw = Any  # undecoded JSON: bytes, a memoryview or msgspec.Raw
 
 REFUSED = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
-_MASKS = ((b"\\ud", b"\\/\x7f"), (b"\\uD", b"\\b\x7f"))  # as long as what they hide, and valid wherever that is
+_LOWER, _UPPER = b"\\/\x7f", b"\\b\x7f"  # masks: as long as what they hide, and valid wherever that is
 _TOLERANT = json.JSONDecoder(parse_int=lambda digits: int(digits) if len(digits) < 1000 else 0)
 _PARTS = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw])
 
@@ -33,11 +33,11 @@ _LINKS = msgspec.json.Decoder(Links)
 
 
 def masked(raw: Raw) -> bytes:
-    return bytes(raw).replace(*_MASKS[0]).replace(*_MASKS[1])
+    return bytes(raw).replace(b"\\ud", _LOWER).replace(b"\\uD", _UPPER)
 
 
 def _unmasked(raw: Raw) -> bytes:
-    return bytes(raw).replace(*reversed(_MASKS[0])).replace(*reversed(_MASKS[1]))
+    return bytes(raw).replace(_LOWER, b"\\ud").replace(_UPPER, b"\\uD")
 
 
 def load(raw: Raw) -> Any:
@@ -50,7 +50,7 @@ def load(raw: Raw) -> Any:
 def parts(raw: Raw) -> dict[str, Raw] | list[Raw] | None:
     """The members of an object or the items of a list, each as it was written. None for anything else."""
     try:
-        return _PARTS.decode(raw)  # type: ignore[no-any-return]
+        return _PARTS.decode(raw)
     except msgspec.ValidationError:
         return None
     except REFUSED:

@@ -26,6 +26,9 @@ def is_a_block(fields: dict[str, Raw]) -> bool:
     names = (bytes(fields.get(key, b""))[:40].upper() for key in ("type", "protocol"))
     return (
         any(name.startswith((b'"CANON_', b'"CANON-BOUNDARY-GUARD:', b'"OBJECT"')) for name in names)
+        or (
+            bytes(fields.get("current_state", b"")).startswith(b"{") and has_marker(memoryview(fields["current_state"]))
+        )
         or len(_KEYS_OF_A_BLOCK & fields.keys()) > 1
         or bool(_KEYS_OF_NOTHING_ELSE & fields.keys())
     )
@@ -68,7 +71,7 @@ class Stranger:
             yield self._object(raw, path)
         else:
             for key, member in inner.items():
-                first = memoryview(member)[:1]
+                first = bytes(memoryview(member)[:1])
                 if key.upper() == DELTA_TYPE and first == b"{":
                     yield self._object(member, (*path, key), f'{{"{DELTA_TYPE}": ', "}")
                 elif has_marker(key) and first not in (b"{", b"[") and not has_marker(memoryview(member)):
