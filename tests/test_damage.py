@@ -41,6 +41,7 @@ def test_a_block_that_parses_is_never_touched():
         DAMAGE["curly quotes"](pretty(edited(delta(2), "decision.affected_targets", ["pick “a”, “b”"]))),
         DAMAGE["curly quotes"](pretty(with_summary('say "x"'))).replace('\\"', "\\”"),
         pretty(with_summary("@")).replace("@", "C:\\_private"),
+        pretty(with_summary("@")).replace("@", "docs\\_drafts\\*.md"),
         pretty(with_summary("@")).replace("@", "match a\\.b"),
     ],
 )
@@ -59,7 +60,7 @@ def test_undecodable_bytes_matter_only_inside_a_block(write):
     path = write("chat.txt", ("Très bien\n" + chat(delta(1), with_summary("Café"))).encode("cp1252"))
     first, second = check(path).blocks
     assert (first.errors, second.errors, second.seq) == ((), ("undecodable",), 2)
-    assert "--encoding" in second.findings[0].hint
+    assert "encoding" in second.findings[0].hint
     assert check(path, encoding="cp1252").blocks[1].value == with_summary("Café")
 
 

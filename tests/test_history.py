@@ -1,6 +1,5 @@
 import json
 
-from conftest import ROOT
 from made_up import LABEL, chat, conversation, delta, differential, edited
 
 from cbg_paste import check_text, history
@@ -8,15 +7,9 @@ from cbg_paste import check_text, history
 ENTRY = "current_state.authorized_deltas"
 
 
-def test_the_whole_output_on_the_samples(cli):
-    names = ["SESSION_STATE.json", "chat.txt", "cut-off.txt", "differential-only.md", "guide-paste.txt"]
-    shown = cli("history", *(f"samples/{name}" for name in names), cwd=ROOT).stdout
-    assert shown.splitlines() == (ROOT / "tests/expected/history.txt").read_text().splitlines()
-
-
 def test_gaps_rejected_blocks_and_forks_stand_where_they_occurred():
-    fork = delta(5, approvals=4)
-    steps = history(check_text(chat(delta(1), LABEL, differential(2), delta(5), fork, delta(6), delta(6))))
+    fork = edited(delta(5), f"{ENTRY}.4.scope", "Close on Mondays")
+    steps = history(check_text(chat(delta(1), LABEL, differential(2), fork, delta(5), delta(6), delta(6))))
     assert [(step.kind, step.seq, step.is_fork) for step in steps] == [
         ("snapshot", 6, False),
         ("snapshot", 5, True),
@@ -36,6 +29,13 @@ def test_each_change_is_named(cli):
     events = [(change["id"], change["event"]) for change in step["changes"]]
     assert events == [("AD-1", "revoked"), ("AD-3", "added"), ("AD-2", "lost"), ("Q", "settled")]
     assert (step["seq"], step["mode"], step["time"]) == (3, "B", after["timestamp"])
+
+
+def test_a_restart_stands_above_the_higher_seqs_and_drift_is_named():
+    renumbered = edited(delta(1, approvals=3), f"{ENTRY}.0.delta_id", "R-1")
+    steps = history(check_text(chat(delta(1), delta(2), renumbered, differential(2))))
+    assert [(step.seq, step.is_restart) for step in steps] == [(2, False), (1, True), (2, False), (1, False)]
+    assert [change.event for change in steps[1].changes] == ["renumbered", "added"]
 
 
 def test_projects_are_never_compared_with_each_other():

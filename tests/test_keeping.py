@@ -4,16 +4,25 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from conftest import COMMAND, ROOT
 from made_up import DRAFT, LABEL, chat, conversation, delta, differential, edited, message, paste, pretty, reply, state
 
-from cbg_paste import check, check_text, keep, preflight
+from cbg_paste import Refused, check, check_text, keep, preflight
 
 CUT = pretty(delta(3))[:500]
 TOOL = json.dumps([conversation("T", delta(1), message(delta(2), "tool"), message(CUT[:30], "tool"))])
 PROJECTS = json.dumps([conversation("T", delta(seq), project=f"g-p-{seq}") for seq in (1, 2)])
+TWINS = (19861, 35202)  # found by trying numbers until two ids were the same
+VERSION_2 = ROOT / "tests/kept/version-2"
+VERSION_2_CHAT = json.dumps(
+    [
+        conversation("A", message(paste(delta(1)), "user"), differential(2), delta(2), project="g-p-library"),
+        conversation("B", reply(CUT, DRAFT), "We are at state_seq 4.", project="g-p-library", start=1_792_000_000),
+    ]
+)
 
 
 @pytest.mark.parametrize(
@@ -46,36 +55,91 @@ def test_the_folder_gives_the_same_verdicts_as_the_chat(text, tmp_path):
         return blocks, answer.verdict, {found.code for found in answer.findings}
 
     copied = check_text(text)
-    keep(copied.blocks, tmp_path)
+    keep(copied, tmp_path)
     assert verdicts(check(tmp_path)) == verdicts(copied)
     assert len(os.listdir(tmp_path)) == len(verdicts(copied)[0])
-    assert not any(kept.is_new for kept in keep(copied.blocks, tmp_path))
+    assert not any(kept.is_new for kept in keep(copied, tmp_path))
 
 
 def test_the_stored_format(tmp_path):
-    """Users keep these files. If this changes, what it shows today must still be read."""
-    export = [conversation("T", delta(2), reply(CUT, DRAFT), pretty(delta(1)), pretty(state(1)), project="g-p-a")]
-    good, cut, bare, shown = (blocks := check_text(json.dumps(export)).blocks)
-    keep([*blocks, *check_text(pretty(state(5))).blocks], tmp_path)
-    files = [(path.name[:9] + path.name[17:], path.read_text()) for path in sorted(tmp_path.iterdir())]
-    last = "\nKept by cbg-paste: "
-    assert sorted(files) == [
-        (
-            "seq-0001--state-in-chat.txt",
-            f"```json\n{shown.text}\n```\n{last}shown-in-a-chat doubt=unlabelled "
-            f"project=g-p-a at=1791000240.0 after={good.id}\n",
-        ),
-        (
-            "seq-0001-.txt",
-            f"```json\n{bare.text}\n```\n{last}doubt=unlabelled project=g-p-a at=1791000180.0 after={good.id}\n",
-        ),
-        ("seq-0002-.txt", f"{LABEL}\n```json\n{good.text}\n```\n{last}project=g-p-a at=1791000060.0\n"),
-        (
-            "seq-0003--truncated-wrong-label.txt",
-            f"{DRAFT}\nCANON_STATE_DELTA:\n```json\n{cut.text}\n```\n{last}project=g-p-a at=1791000120.0\n",
-        ),
-        ("seq-0005-.txt", f"{pretty(state(5))}\n"),
+    """Users keep these files. If this fails, the format has a new version, and `kept/version-2` must still be read."""
+    keep(check_text(VERSION_2_CHAT), tmp_path)
+    written, released = (
+        {path.name: path.read_bytes() for path in folder.glob("s*")} for folder in (tmp_path, VERSION_2)
+    )
+    assert written == released
+
+
+def test_a_folder_of_version_2_reads_back_the_same():
+    report = check(VERSION_2)
+    assert {block.id for block in report.blocks} == {block.id for block in check_text(VERSION_2_CHAT).blocks}
+    assert (preflight(report).verdict, preflight(report).block.seq) == ("ready", 2)
+    assert [hold.code for hold in preflight(report._replace(picks=())).holds] == ["newer-rejected", "moved-on"]
+
+
+@pytest.mark.parametrize("spoil", [lambda _: "", lambda text: text[:300], lambda text: text.replace("children", "all")])
+def test_a_kept_file_that_was_changed_holds_until_it_is_mended(tmp_path, spoil):
+    report = check_text(chat(delta(1), delta(2)))
+    path = Path(keep(report, tmp_path)[1].path)
+    original = path.read_text()
+    path.write_text(spoil(original))
+    assert [hold.code for hold in preflight(check(tmp_path)).holds] == ["unread-source"]
+    assert [kept.is_new for kept in keep(report, tmp_path)] == [False, True]
+    assert (path.read_text(), preflight(check(tmp_path)).block.seq) == (original, 2)
+
+
+def test_two_blocks_with_one_id_stay_two(tmp_path):
+    one, other = (check_text(reply({**delta(1, 0), "operator_action_required": f"Save {n}"})).blocks[0] for n in TWINS)
+    assert one.id == other.id
+    for block in (one, other, one):
+        keep([block], tmp_path)
+    report = check(tmp_path)
+    assert sorted(block.text for block in report.blocks) == sorted([one.text, other.text])
+    with pytest.raises(Refused, match="two different blocks"):
+        preflight(report, one.id)
+
+
+def test_talk_is_never_stored(tmp_path):
+    keep(check_text(chat(delta(1), "My diagnosis is private. We are at state_seq 2.")), tmp_path)
+    assert "diagnosis" not in "".join(path.read_text() for path in tmp_path.iterdir())
+    assert [hold.code for hold in preflight(check(tmp_path)).holds] == ["moved-on"]
+
+
+def test_the_daily_loop_finds_a_stale_paste_and_remembers_a_pick(cli):
+    def daily(text, *more):
+        return json.loads(cli("preflight", "--save", "kept", "--json", *more, stdin=text).stdout)["preflight"]
+
+    fork = edited(delta(3), "current_state.authorized_deltas.1.scope", "Close on Mondays")
+    fork = edited(fork, "decision.summary", "Close on Mondays, and open on Saturdays")
+    later = edited(delta(4), "current_state.authorized_deltas.1.scope", "Close on Mondays")
+    assert daily(chat(delta(1), delta(2)))["verdict"] == "ready"
+    held = daily(f"You said:\n{paste(delta(1))}ChatGPT said:\n{reply(fork)}")
+    assert [finding["code"] for finding in held["findings"] if finding["severity"] == "error"] == ["entries-lost"]
+    assert daily("", "--pick", held["candidate"])["verdict"] == daily("")["verdict"] == "ready"
+    assert daily(chat(fork, later))["verdict"] == "ready"
+    assert daily(chat(later, edited(delta(5), "current_state.authorized_deltas.2", ...)))["verdict"] == "hold"
+
+
+def test_a_pick_of_an_older_state_stands_until_another_pick(cli, tmp_path):
+    def offered(*more):
+        return json.loads(cli("preflight", "--save", "kept", "--json", *more, stdin="").stdout)["preflight"]["block"]
+
+    old, new = (kept.block.id for kept in keep(check_text(chat(delta(1), delta(2))), tmp_path / "kept"))
+    assert [offered(), offered("--pick", old), offered(), offered("--pick", new), offered()] == [
+        new,
+        old,
+        old,
+        new,
+        new,
     ]
+
+
+@pytest.mark.parametrize("scrap", [LABEL, reply(differential(2)), reply(delta(2))[:200], "It is at state_seq 2."])
+@pytest.mark.parametrize("is_whole_chat", [True, False])
+def test_a_later_state_makes_a_scrap_or_sign_moot(cli, scrap, is_whole_chat):
+    assert cli("preflight", "--save", "kept", stdin=chat(delta(1), scrap)).returncode == 1
+    later = chat(delta(1), scrap, delta(2)) if is_whole_chat else reply(delta(2))
+    assert [cli("preflight", "--save", "kept", stdin=later).returncode, cli("preflight", "kept").returncode] == [0, 0]
 
 
 def test_a_sure_copy_settles_a_doubt(tmp_path):
@@ -102,7 +166,7 @@ def test_a_write_that_fails_half_way_leaves_no_file(write, tmp_path):
     capped = ["sh", "-c", 'ulimit -f 1 && exec "$@"', "-", COMMAND, write("chat.txt", chat(delta(1))), "--save", "kept"]
     done = subprocess.run(capped, capture_output=True, cwd=tmp_path)
     assert (done.returncode, os.listdir(tmp_path / "kept")) == (2, [])
-    assert b"cannot save" in done.stderr
+    assert b"Not all blocks were saved" in done.stdout
 
 
 def test_a_scrap_of_a_state_is_still_a_block_once_kept(tmp_path):
@@ -113,10 +177,11 @@ def test_a_scrap_of_a_state_is_still_a_block_once_kept(tmp_path):
     assert {block.id for block in check(tmp_path).blocks} == {block.id for block in blocks}
 
 
-def test_a_rejected_block_never_vanishes_from_the_folder(tmp_path):
+def test_a_mangled_delta_never_vanishes_from_the_folder(tmp_path):
     garbled = '{\n  "\ud83dtype": "CANON_STATE_DELTA",\n  "seq": 1, },\n  }"decision": {'
-    keep(check_text(json.dumps([conversation("T", garbled)])).blocks, tmp_path)
-    assert [block.accepted for block in check(tmp_path).blocks] == [False]
+    keep(check_text(json.dumps([conversation("T", garbled.replace("1", "2"))])), tmp_path)
+    keep(check_text(reply(delta(1))), tmp_path)
+    assert preflight(check(tmp_path)).verdict == "hold"
 
 
 VERSION_1 = ROOT / "tests/kept/version-1"  # written by the releases that had this format
@@ -124,6 +189,8 @@ VERSION_1 = ROOT / "tests/kept/version-1"  # written by the releases that had th
 
 @pytest.mark.parametrize(("name", "expected"), json.loads((VERSION_1 / "expected.json").read_text()).items())
 def test_a_folder_of_version_1_reads_back_the_same(name, expected):
+    if name == "scraps":  # seq 4 now makes moot a scrap that followed seq 1
+        expected = {**expected, "verdict": "ready", "holds": []}
     report = check(VERSION_1 / name)
     answer = preflight(report)
     facts = ((b.id, b.kind, b.seq, b.origin.doubt, b.origin.project, b.origin.time, *b.errors) for b in report.blocks)

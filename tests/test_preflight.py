@@ -3,7 +3,20 @@
 import json
 
 import pytest
-from made_up import DRAFT, LABEL, chat, delta, differential, edited, guide_form, paste, pretty, reply, state
+from made_up import (
+    DRAFT,
+    LABEL,
+    chat,
+    conversation,
+    delta,
+    differential,
+    edited,
+    guide_form,
+    paste,
+    pretty,
+    reply,
+    state,
+)
 
 import cbg_paste
 from cbg_paste import Refused, check, check_text, preflight
@@ -30,7 +43,8 @@ def codes(result, severity):
     ("replies", "hold"),
     [
         ([differential(3), delta(2)], "newer-rejected"),
-        ([edited(delta(2), "current_state.state_seq", 3), delta(2)], "newer-rejected"),
+        ([edited(delta(3), "current_state.state_seq", 2), delta(2)], "newer-rejected"),
+        ([delta(2), f"{DRAFT}\n{pretty(delta(3))[:200]}\n{pretty(delta(3))}"], "newer-rejected"),
         ([delta(2), differential(1)], "newer-rejected"),
         ([delta(2), differential(2), delta(2)], "newer-rejected"),
         ([delta(2), LABEL], "newer-rejected"),
@@ -39,7 +53,6 @@ def codes(result, severity):
         ([delta(2), delta(2, open_conflicts=[CONFLICT])], "conflict"),
         ([delta(2), pretty(state(2, approvals=3))], "conflict"),
         ([delta(2), delta(3, approvals=1)], "entries-lost"),
-        ([delta(1), edited(delta(2), f"{ENTRY}.0.authorized_at", "2026-01-01")], "entries-lost"),
         ([REVOKED, delta(3)], "entries-lost"),
         ([delta(2), delta(1, approvals=0)], "out-of-order"),
         ([delta(2), pretty(state(0))], "out-of-order"),
@@ -77,7 +90,7 @@ def test_holds(replies, hold):
         ([delta(2, open_conflicts=[CONFLICT], pending_decisions=[QUESTION])], ["open-conflicts", "blocking-decisions"]),
         ([delta(1, open_conflicts=[CONFLICT]), delta(2)], ["entries-changed"]),
         ([delta(1, pending_decisions=[QUESTION]), delta(2)], ["entries-changed"]),
-        ([edited(delta(1), f"{ENTRY}.0.target", "other.md"), delta(2)], ["entries-changed"]),
+        ([delta(1), edited(delta(2), f"{ENTRY}.0.authorized_at", "2026-01-01")], []),
     ],
 )
 def test_ready(replies, notes):
@@ -141,9 +154,17 @@ def test_asking_again_names_the_faults_and_is_no_block_itself(rejected):
     assert check_text(message).blocks == ()
 
 
-def test_there_must_be_something_to_ask_for():
-    with pytest.raises(Refused):
-        cbg_paste.ask_again_message(answer(differential(1), delta(2)))
+def test_asking_again_is_for_the_newest_rejected_block():
+    assert "(seq 4)" in cbg_paste.ask_again_message(answer(delta(1), differential(2), differential(4), differential(3)))
+
+
+def test_with_no_hold_the_request_is_the_closing_one():
+    assert "print your current record" in cbg_paste.ask_again_message(answer(differential(1), delta(2)))
+
+
+def test_no_request_mends_an_unread_source(write, tmp_path):
+    with pytest.raises(Refused, match=r"gone\.txt"):
+        cbg_paste.ask_again_message(preflight(check(write("a.txt", chat(delta(2))), tmp_path / "gone.txt")))
 
 
 def test_an_l1a_authorisation_fences_what_may_be_newer_and_keeps_its_verdict():
@@ -159,7 +180,8 @@ def test_an_l1a_authorisation_fences_what_may_be_newer_and_keeps_its_verdict():
 
 def test_a_fresh_install_is_refused_over_any_block(tmp_path):
     assert cbg_paste.fresh_install_message(check()).count("- canon-boundary-guard-gpt/") == 5
-    for report in (check_text(reply(differential(1))), check(tmp_path / "gone")):
+    narrowed = cbg_paste.narrow(check_text(json.dumps([conversation("A", delta(1))])), conversation="B")
+    for report in (check_text(reply(differential(1))), check(tmp_path / "gone"), narrowed, check_text("state_seq 4")):
         with pytest.raises(Refused):
             cbg_paste.fresh_install_message(report)
 

@@ -14,8 +14,11 @@ _TAG = re.compile(
 )
 _NAMES_THE_MODEL = re.compile(r"(?i)chatgpt|claude|\bassistant\b|\bgpt-").search
 _MOST_WORDS = 4
-_END_OF_A_FRAME = r"\A(?:[\W_]*(?:STATE DELTA[^\]\n]*\]|CANON_STATE_DELTA\W*\n|Please use this to restore session context\.))*(?:\W*\n)?"
-_A_BUTTON = r"(?:\w[\w ]{0,40})?"  # such as "Ask anything": a few words with no full stop
+_A_FRAMES_WORDS = r"STATE DELTA[^\]\n]*\]|CANON_STATE_DELTA\W*\n|Please use this to restore session context\."
+_END_OF_A_FRAME = rf"\A(?:[\W_]*(?:{_A_FRAMES_WORDS}))*(?:\W*\n)?"
+_FOOT_OF_THE_PAGE = (
+    r"(?:\n\n\w[\w ]{0,40}\n?)?(?:\A|\n)[^\n]{0,40}ChatGPT[^\n]{0,120}\Z"  # "Ask anything", "... mistakes"
+)
 
 
 class _Tag(NamedTuple):
@@ -94,11 +97,7 @@ def _taking_turns(text: str, spans: dict[_Tag, list[tuple[int, int]]]) -> tuple[
 
 
 def without_furniture(text: str) -> str:
-    """A transcript's last turn, without the end of a block's frame and the foot of ChatGPT's page."""
+    """A transcript's last reply, without the end of a block's frame and the foot of ChatGPT's page."""
     text = re.sub(_END_OF_A_FRAME, "", text[:400]) + text[400:]
-    lines = text.rsplit("\n", 6)
-    if len(lines) > 1 and "ChatGPT" in lines[-1] and len(lines[-1]) < 160:  # "... can make mistakes"
-        lines.pop()
-        while len(lines) > 1 and re.fullmatch(_A_BUTTON, lines[-1]) and any(map(str.strip, lines[:-1])):
-            lines.pop()
-    return "\n".join(lines).strip() if re.search(r"\w", text[:400]) else ""
+    text = text[:-400] + re.sub(_FOOT_OF_THE_PAGE, "", text[-400:])
+    return text.strip() if re.search(r"\w", text[:400]) else ""

@@ -45,7 +45,7 @@ class Thread:
             self._was_asked = self._was_asked or turn.text.find(APPROVES_NOTHING, start) >= 0
             if is_talk and (self._head or self._stated is not None) and not message.footer:
                 self._hear(turn, start)
-        if self.said and not message.origin.role:
+        if self.said and not message.origin.role and self.said[-1].role != "user":
             self.said[-1:] = [
                 one._replace(text=text) for one in self.said[-1:] if (text := without_furniture(one.text))
             ]

@@ -63,6 +63,8 @@ def question(result: Result, answer: Preflight) -> Question | None:
     request = result.request
     if not answer.block or not answer.said_since or request.yes or request.purpose != "paste":
         return None
+    if answer.holds:  # a pick has just given up whatever came since
+        return None
     go_on = request if result.deliveries else _hand_over(request, answer.block)
     ask = request._replace(purpose="ask-again", pick=None, state=None, copy=go_on.copy or not go_on.message, yes=True)
     return Question(

@@ -106,9 +106,8 @@ def show_reading(view: View, result: Result, always: bool = False) -> None:
         what = read[0].path if len(read) == 1 else count(len(read), noun)
         view.line(f"Read {what}", f" ({count(conversations, 'conversation')})." if conversations else ".")
     for reason, number in Counter(source.skipped for source in sources if source.skipped).items():
-        view.line(
-            f"Skipped {count(number, 'file')} ({reason}): {listing((s.path for s in sources if s.skipped == reason), 3)}"
-        )
+        names = listing((source.path for source in sources if source.skipped == reason), 3)
+        view.line(f"Skipped {count(number, 'file')} ({reason}): {names}")
     for note in dict.fromkeys(source.note for source in sources if source.note):
         view.line(f"{listing((source.path for source in sources if source.note == note), 3)}: {note}.")
     if report.left_out:

@@ -48,6 +48,8 @@ def _sentence(result: Result, answer: Preflight) -> str:
         sentence = f"The newest backup is {seq_of(answer.block)}. The request asks the old chat for a fresh one."
     elif answer.block and (answer.holds or any(found.code == "newer-accepted" for found in answer.findings)):
         sentence = f"{sentence[:-1]}, which you picked despite the notes below."
+    elif answer.verdict == "hold":
+        sentence = f"{sentence[:-1]} ({answer.holds[0].code})."
     elif not answer.candidate and report.unread:
         sentence = "A source could not be read, and nothing else can restore the record."
     elif not report.blocks:
@@ -68,10 +70,8 @@ def show_what_was_said(view: View, answer: Preflight) -> None:
     ]
     if texts:
         view.section("said")
-        last = f" (the last {_MOST_TURNS} of {len(texts):,})" if len(texts) > _MOST_TURNS else ""
-        view.line(
-            Styled(f"{'You said' if own else 'This was said'} since{last}. A decision made there is not in it:", "warn")
-        )
+        last = f"; the last {_MOST_TURNS} of {len(texts):,}" if len(texts) > _MOST_TURNS else ""
+        view.line(Styled(f"{'What you said' if own else 'What was said'} since, which no backup has{last}:", "warn"))
         for text in texts[-_MOST_TURNS:]:
             view.line(f"“{shorten(' '.join(text[:2000].split()), 150)}”", indent=1)
 
@@ -83,7 +83,7 @@ def _show_what_is_restored(view: View, answer: Preflight, block: Block) -> None:
         approvals += f", {statuses.count(status):,} {words}" if status in statuses else ""
     parent, chat = answer.now and answer.now.candidate.parent, block.origin.conversation
     step = [one for one in changes(parent.state, block.record) if one.event != "restamped"] if parent else []
-    step.sort(key=lambda change: change.event == "renumbered")
+    step = [one for one in step if one.subject not in ("source", "artifact") and one.event != "renumbered"] or step
     changed = [shorten(str(change), 100) for change in step[:_MOST_CHANGES]]
     changed += [f"and {len(step) - _MOST_CHANGES:,} more, which the history lists"] * (len(step) > _MOST_CHANGES)
     idle = len(echoes(answer.report.blocks))

@@ -22,24 +22,27 @@ def show(view: View, answer: Preflight) -> None:
         for found, hold in zip(answer.findings, answer.holds, strict=False)
         if hold.code != "unread-source"
     ]
-    for _, group in groupby(holds, key=lambda pair: pair[0].code):
-        _show_a_hold(view, list(group))
+    for code, group in groupby(holds, key=lambda pair: pair[0].code):
+        _show_a_hold(view, list(group), is_the_headline=answer.verdict == "hold" and code == answer.holds[0].code)
     for block in answer.maybe_newer[-_MOST_BLOCKS:]:
         parts.show_findings(view, block, (found for found in block.findings if found.severity == "error"))
     view.section("notes")
     own = [found for found in answer.block.findings if found.code not in _SAID_ELSEWHERE] if answer.block else []
     notes = [*answer.findings[len(answer.holds) :], *sorted(own, key=lambda found: found.code)]
+    if any(hold.code == "entries-rewritten" for hold in answer.holds):
+        notes = [note for note in notes if note.code != "entries-changed"]
     for _, alike in groupby(notes, key=lambda found: found.code):
         found = list(alike)
         most = len(found) if found[0].code == "revoked" else 1 if found[0] in own else _MOST_NOTES
         for note in found[-most:]:
             more = f" (and {len(found) - most:,} more)" if len(found) > most and note is found[-1] else ""
-            view.line(*parts.titled(note), f": {note.message}{more}")
+            view.line(Styled("Note: ", "warn"), note.message, more, Styled(f" ({note.code})", "faint"))
 
 
-def _show_a_hold(view: View, cases: list[tuple[Finding, Case]]) -> None:
+def _show_a_hold(view: View, cases: list[tuple[Finding, Case]], is_the_headline: bool) -> None:
     view.section("hold")
-    view.line(*parts.titled(cases[0][0]))
+    if not is_the_headline:
+        view.line(*parts.titled(cases[0][0]))
     for _, (_, message, about) in cases[-_MOST_CASES:]:
         if isinstance(about, Difference) and about.own and about.kind == "rewritten":
             _show_the_words(view, about, about.own)

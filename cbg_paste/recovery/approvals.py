@@ -57,7 +57,7 @@ class Approvals:
         return found
 
     def _follow(self, snapshot: Snapshot) -> None:
-        """Only the state before can show that an entry with other words is the same: a fork uses ids and times again."""
+        """Only the state before can show that an entry with other words is the same: a fork reuses ids and times."""
         parent, entries = snapshot.parent, snapshot.entries
         before, inherited = (parent.entries, self.of[parent]) if parent else ([], [])
         pairs = pair_up(before, entries)

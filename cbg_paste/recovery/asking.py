@@ -65,10 +65,11 @@ def _send_again(block: Block) -> str:
 def _other_steps(answer: Preflight, codes: list[str], has_entries: bool) -> Iterator[str]:
     if "garbled" in codes and answer.candidate:
         values = "".join(f"\n- {_quoted(value)}" for value in garbled_values(answer.candidate))
-        yield f"These values of your last delta reached me garbled. Send that block again, with their true letters:{values}"
+        yield f"These values of your last delta reached me garbled. Send it again, with their true letters:{values}"
     for code, (_, _, about) in answer.holds:
         if code == "not-recorded" and isinstance(about, Block):
-            yield f"Your last delta gives this decision, but its record does not show it. Record it:\n- {_quoted(str(about.summary))}"
+            decision = _quoted(str(about.summary))
+            yield f"Your last delta gives this decision, but its record does not show it. Record it:\n- {decision}"
     if has_entries:
         yield (
             "Another copy of the record differs from yours in the entries below. Compare your record with them, and "

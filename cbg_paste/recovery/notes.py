@@ -27,7 +27,7 @@ def newer_accepted(now: Situation) -> Iterator[str]:
 def counter_restarted(now: Situation) -> Iterator[str]:
     for earlier, later in _way(now) if now.candidate.run else ():
         if later.restarts:
-            yield f"{name(later.block)} is newer than seq {earlier.seq}: it came later, has all its approvals, and adds one"
+            yield f"the chat started counting again: {name(later.block)} came after seq {earlier.seq}, and adds to it"
 
 
 def revoked(now: Situation) -> Iterator[str]:
@@ -36,7 +36,8 @@ def revoked(now: Situation) -> Iterator[str]:
     }
     for approval in now.approvals.all:
         if approval.revoked and approval not in in_force:
-            yield f"approval {approval.revoked.fields['delta_id']} is revoked: {quote(approval.revoked.fields['scope'], 300)}"
+            entry = approval.revoked.fields
+            yield f"approval {entry['delta_id']} is revoked: {quote(entry['scope'], 300)}"
 
 
 def open_conflicts(now: Situation) -> Iterator[str]:

@@ -61,7 +61,7 @@ def pair_up(old: Sequence[Json], new: Sequence[Json]) -> dict[int, int]:
 
 
 def content(state: Json, key: str) -> list[str]:
-    """One list of a valid state, without its order, the spelling of times, ids of approvals and `state_file` artifacts."""
+    """One list of a valid state, without its order, how times are spelt, approvals' ids and `state_file` artifacts."""
     if key == "authorized_deltas":
         return sorted(f"{scope_of(entry)} {entry['status']} {entry.get('target')}" for entry in state[key])
     entries = (entry for entry in state[key] if entry.get("artifact_type") != "state_file")

@@ -1,0 +1,251 @@
+"""Lineage, and the holds that rest on it: each with its near misses."""
+
+import json
+
+import pytest
+from made_up import (
+    DRAFT,
+    LABEL,
+    SAFE,
+    chat,
+    conversation,
+    delta,
+    differential,
+    edited,
+    message,
+    paste,
+    pretty,
+    reply,
+    state,
+)
+
+import cbg_paste
+from cbg_paste import Refused, check, check_text, narrow, preflight
+from cbg_paste.recovery.choices import choices
+
+ENTRY = "current_state.authorized_deltas"
+CONFLICT = {"conflict_id": "C-1", "description": "Two fees", "status": "open"}
+SAVED = f"Target: a.md\nMode: C\n\n{SAFE}"
+
+
+def scoped(seq, scope, index=0, approvals=None, summary=None):
+    value = edited(delta(seq, approvals), f"{ENTRY}.{index}.scope", scope)
+    return edited(value, "decision.summary", summary) if summary else value
+
+
+def stamped(value, time):
+    return edited(value, "current_state.updated_at", time)
+
+
+def resumed(value, *replies):
+    return f"You said:\n{paste(value)}ChatGPT said:\nRestored.\n{chat(*replies)}"
+
+
+def mode_c(value):
+    return edited(value, "decision.mode", "C")
+
+
+@pytest.fixture
+def verdict(write):
+    """The holds, or else the seq that is ready. The order of the files must not matter."""
+
+    def judge(*texts):
+        paths = [write(f"{number}.txt", text) for number, text in enumerate(texts)]
+        answers = [preflight(check(*order)) for order in (paths, paths[::-1])]
+        (result,) = {" ".join(dict.fromkeys(h.code for h in a.holds)) or a.block.state["state_seq"] for a in answers}
+        return result
+
+    return judge
+
+
+FOUR = "Lend books for four weeks"
+RESTART = stamped(delta(1, 4), "2027-01-01T00:00:00Z")
+UNDATED = stamped(delta(1, 4), "soon")
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        # A restarted counter
+        ([chat(delta(3), UNDATED)], 1),
+        ([chat(delta(3), delta(3, 4))], 3),
+        ([chat(delta(3)), resumed(delta(3), UNDATED)], 1),
+        ([chat(delta(3)), chat(RESTART)], 1),
+        ([chat(delta(3)), chat(UNDATED)], "entries-lost"),
+        ([chat(RESTART, delta(3))], "entries-lost"),
+        ([chat(delta(3, 1)) + resumed(delta(2))], "entries-lost"),
+        ([chat(delta(3), edited(RESTART, f"{ENTRY}.0", ...))], "entries-lost"),
+        ([chat(delta(3), differential(4)), resumed(delta(3), RESTART)], 1),
+        ([chat(delta(3), RESTART, "It was at state_seq 3 before.", pretty(state(3)))], 1),
+        ([chat(delta(3), RESTART, "It is at state_seq 2.")], "moved-on"),
+        ([chat(delta(2), RESTART, "It is at state_seq 2.")], "moved-on"),
+        ([chat(delta(3), RESTART, differential(2))], "newer-rejected"),
+        ([chat(delta(3), delta(1, 3, open_conflicts=[CONFLICT]))], "out-of-order"),
+        ([chat(delta(3)), chat(stamped(delta(1, 3, open_conflicts=[CONFLICT]), "2027-01-01"))], "out-of-order"),
+        ([chat(delta(2, 2, open_conflicts=[CONFLICT]), delta(3, 2))] * 2, 3),
+        ([chat(delta(3), delta(1, 3))], 3),
+        ([chat(delta(3), delta(1, 3), "It is at state_seq 2.")], "moved-on"),
+        ([chat(delta(1), delta(2), delta(3)), resumed(delta(3), delta(1), SAVED)], "moved-on"),
+        # A seq for each chat
+        ([chat(delta(3)), chat(edited(delta(4), "seq", 1))], 4),
+        # Reworded approvals
+        ([chat(delta(1), scoped(2, FOUR))], "entries-rewritten"),
+        ([chat(delta(1), scoped(2, "Lend books"))], "entries-rewritten"),
+        ([chat(delta(1), scoped(2, FOUR, summary="Fees are due after four days"))], "entries-rewritten"),
+        ([chat(delta(1), scoped(2, FOUR, summary="As AD-11 and BAD-1 say"))], "entries-rewritten"),
+        ([chat(delta(1), edited(delta(2), f"{ENTRY}.0.target", "other.md"))], "entries-rewritten"),
+        ([chat(edited(delta(1), f"{ENTRY}.0.target", ...), delta(2))], 2),
+        ([chat(delta(1), scoped(2, FOUR, summary="Fees; also amend AD-1."))], 2),
+        ([chat(delta(1), scoped(2, FOUR, summary="Fees, and four weeks for books"))], 2),
+        ([chat(delta(1), scoped(2, FOUR, approvals=1, summary="A longer loan"))], 2),
+        ([chat(delta(1), scoped(2, FOUR), scoped(3, FOUR))], "entries-rewritten"),
+        ([chat(delta(1), scoped(2, FOUR), delta(3))], 3),
+        ([chat(delta(1), scoped(2, FOUR), delta(2))], 2),
+        ([chat(delta(1), scoped(2, FOUR), scoped(3, FOUR, summary="Confirm AD-1"))], 3),
+        ([chat(delta(1), scoped(2, FOUR)), resumed(scoped(2, FOUR), scoped(3, FOUR))], 3),
+        ([chat(delta(1), scoped(2, FOUR, summary="Amend AD-1"), delta(3))], "entries-rewritten"),
+        (
+            [chat(delta(1), scoped(2, FOUR, summary="Amend AD-1")), resumed(delta(1), delta(2), delta(3))],
+            "entries-rewritten",
+        ),
+        ([chat(delta(1)), pretty(scoped(2, FOUR, approvals=1)["current_state"])], "entries-rewritten"),
+        # Forks and revocations
+        ([chat(delta(1), delta(2)), chat(delta(1), scoped(2, FOUR, 1), scoped(3, FOUR, 1))], "entries-lost"),
+        ([chat(delta(5), delta(6, 4))], "entries-lost"),
+        ([chat(delta(2), edited(delta(2), f"{ENTRY}.0.delta_id", "R-1"))], 2),
+        (
+            [
+                chat(
+                    edited(delta(1), f"{ENTRY}.0.status", "revoked"),
+                    edited(delta(2), "decision.summary", "AD-1 is back"),
+                )
+            ],
+            2,
+        ),
+        # A decision that is not in the record
+        ([chat(delta(1), mode_c(delta(2, 1)))], "not-recorded"),
+        ([chat(delta(1), delta(2, 1))], 2),
+        ([chat(delta(1), mode_c(delta(2, 1, open_conflicts=[CONFLICT])))], 2),
+        ([chat(mode_c(delta(1)), {**delta(2, 1), "decision": mode_c(delta(1))["decision"]})], 2),
+        # Scraps
+        ([chat(delta(2)), chat(differential(2))], "newer-rejected"),
+        ([chat(delta(2)), reply(pretty(delta(2))[:400])], 2),
+        ([chat(delta(2)), chat({**differential(1), "timestamp": "2027-01-01"})], "newer-rejected"),
+        ([chat(delta(2)), chat(differential(1))], 2),
+        ([chat(delta(1), LABEL), resumed(delta(1), delta(2))], "newer-rejected"),
+        ([chat(delta(1), LABEL), chat(delta(1), LABEL, delta(2))], 2),
+        ([chat(pretty(differential(7)), delta(2))], 2),
+        ([chat(delta(2), pretty(differential(7)))], "newer-rejected"),
+        ([chat(delta(2), 'sample = {"type": "CANON_STATE_DELTA", "seq": 9}')], 2),
+        ([chat(delta(2), f"out = {delta(3)!r}")], "moved-on"),
+        ([chat(delta(2), reply(delta(3), DRAFT), delta(2))], 2),
+        ([chat(delta(2), pretty(state(0, active_l0_sources=[])))], 2),
+        ([chat(delta(2), f"Here is the file, at state_seq 2.\n\n{LABEL}")], 2),
+        # Signs
+        ([chat(delta(2), "It is at state_seq 3.", "Sorry: it is at state_seq 2.")], 2),
+        ([chat(delta(2), "It is at state_seq 3.") + "You said:\nNo, state_seq 2?\n"], "moved-on"),
+        ([chat(delta(2), "It is at state_seq 3."), resumed(delta(2), "It is at state_seq 2.")], "moved-on"),
+        ([chat(delta(2), "It is at state_seq 3.") + resumed(delta(2))], "moved-on"),
+        ([chat(delta(2), "It is at state_seq 3.", delta(2))], 2),
+        ([chat(delta(1), SAVED), resumed(delta(1), delta(2))], 2),
+        ([chat(delta(2)), chat(SAVED)], "moved-on"),
+        ([chat(delta(2)), chat("Restored at state_seq 1.", SAVED)], 2),
+        # Garbled values
+        *(([chat(scoped(1, scope))], "garbled") for scope in ("cafÃ©", "a &lt; b", "caf\ufffd", "РџСЂРёРІРµС‚")),
+        ([chat(scoped(1, "Open\xa0on\xa0Sundays"))], "garbled"),
+        ([chat(scoped(1, "a &lt; b")) + "Q & A"], 1),
+        ([chat(scoped(1, "«\xa0café\xa0» SÃO „groß“ Привет"))], 1),
+        ([chat(scoped(1, "cafÃ©")), chat(scoped(1, "café"))], 1),
+        ([chat(scoped(1, "cafÃ©"), scoped(2, "café"))], 2),
+        ([chat(scoped(1, "café"), scoped(2, "cafÃ©"))], "garbled"),
+        ([chat(scoped(1, "cafÃ©")), resumed(scoped(1, "cafÃ©"), scoped(2, "cafÃ©"))], 2),
+        ([resumed(scoped(1, "cafÃ©"), scoped(2, "cafÃ©"))], "garbled"),
+    ],
+    ids=lambda value: None if isinstance(value, list) else str(value),
+)
+def test_verdicts(verdict, texts, expected):
+    assert verdict(*texts) == expected
+
+
+def test_a_clean_copy_is_the_one_handed_over():
+    answer = preflight(check_text(chat(scoped(1, "café"), scoped(1, "cafÃ©"))))
+    assert "café" in cbg_paste.paste_message(answer)
+
+
+def export(*conversations):
+    return check_text(json.dumps(conversations))
+
+
+def holds(report):
+    return [hold.code for hold in preflight(report).holds]
+
+
+def test_an_exports_times_decide_before_updated_at():
+    early, late = conversation("A", delta(3), start=1000), conversation("B", UNDATED, start=2000)
+    assert [finding.code for finding in preflight(export(late, early)).findings] == ["counter-restarted"]
+    assert holds(export(conversation("A", delta(3), start=2000), conversation("B", RESTART, start=1000))) == [
+        "entries-lost"
+    ]
+    assert holds(export(conversation("Old", "state_seq 9", SAVED, start=500), early)) == []
+    assert holds(export(conversation("Old", delta(2), start=500), early, conversation("New", SAVED, start=3000))) == [
+        "moved-on"
+    ]
+
+
+def test_narrowing_holds_only_for_this_record():
+    work = conversation("Work", delta(2), project="g-p-a", start=1000)
+    other = conversation("Choir", scoped(7, "Sing", approvals=1), "state_seq 9", project="g-p-b", start=2000)
+    assert holds(narrow(export(work, other), project="wor")) == []
+    for hidden, project in ((delta(3), None), (differential(3), "g-p-a"), ("It is at state_seq 3.", "g-p-a")):
+        report = export(work, conversation("Next", hidden, project=project, start=2000))
+        assert holds(narrow(report, conversation="Work")) == ["left-out"]
+    assert (
+        holds(narrow(export(work, conversation("Old", delta(1), project="g-p-a", start=5)), conversation="Work")) == []
+    )
+
+
+@pytest.mark.parametrize(("given", "words"), [("nothing", "no Project"), ("rules", "more than one")])
+def test_a_project_that_is_not_there_is_a_wrong_call_that_lists_them(cli, given, words):
+    chats = [conversation(f"{name} rules", delta(1), project=f"g-p-{name}") for name in ("choir", "library")]
+    with pytest.raises(Refused, match=words):
+        narrow(export(*chats), project=given)
+    done = cli("preflight", "--project", given, stdin=json.dumps(chats))
+    assert (done.returncode, 'g-p-choir ("choir rules")' in done.stderr) == (2, True)
+
+
+def test_scan_gives_the_verdict_of_the_command_that_it_suggests(cli):
+    chats = json.dumps([conversation("A", delta(2), project="g-p-a"), conversation("B", delta(3), start=1_792_000_000)])
+    for group in json.loads(cli("scan", "--json", stdin=chats).stdout)["groups"]:
+        narrowed = cli("preflight", "--json", "--project", group["project"] or "none", stdin=chats)
+        assert json.loads(narrowed.stdout)["preflight"]["verdict"] == group["verdict"]
+        assert group["verdict"] == ("hold" if group["project"] else "ready")
+
+
+def test_what_was_said_since():
+    foot = "\n\nAsk anything\n\nChatGPT can make mistakes. Check important info.\n"
+    text = chat(delta(1), delta(2)) + f"More?\nYou said:\nDrop the fee.\nChatGPT said:\nDone.{foot}"
+    said = preflight(check_text(text)).said_since
+    assert [(turn.role, turn.text) for turn in said] == [("user", "Drop the fee."), ("assistant", "Done.")]
+    assert text.split("\n")[said[0].origin.line - 1] == "Drop the fee."
+    for quiet in (reply(delta(1)), paste(delta(1)), f"{pretty(delta(1))}\n{LABEL}\n", chat(delta(1)) + foot):
+        assert preflight(check_text(quiet)).said_since == ()
+    assert [turn.text for turn in preflight(check_text(f"{reply(delta(1))}\nAgreed.")).said_since] == ["Agreed."]
+    turns = [message("Early.", "user"), delta(1), message("Late.", "user"), message("Scratch", "tool")]
+    assert [turn.text for turn in preflight(export(conversation("A", *turns))).said_since] == ["Late."]
+
+
+def test_the_picks_start_with_the_state_that_loses_least():
+    pruned = edited(edited(delta(4), f"{ENTRY}.0", ...), f"{ENTRY}.0", ...)
+    options = choices(preflight(check_text(chat(delta(3), pruned))))
+    assert [(block.seq, len(losses)) for block, losses in options] == [(3, 1), (4, 2)]
+
+
+@pytest.mark.parametrize(
+    "scope", [f"Keep {LABEL}", "Set state_seq 99", pretty(delta(9)), "a\n```\nCANON_STATE_DELTA 7"]
+)
+def test_a_request_quotes_entries_whole_and_gives_no_block_and_no_sign(scope):
+    answer = preflight(check_text(chat(scoped(1, scope), edited(delta(2), f"{ENTRY}.0", ...))))
+    request = cbg_paste.ask_again_message(answer)
+    assert json.loads(request.partition("- scope: ")[2].partition("\n")[0]) == scope
+    assert (check_text(request).blocks, check_text(request).signs) == ((), ())
+    assert "- delta_id: AD-1" in cbg_paste.l1a_message(answer, "all")
