@@ -1,0 +1,45 @@
+"""An export's Projects as cards. An export gives a Project no name, so each is known by its chats' titles."""
+
+from datetime import datetime
+
+from cbg_paste import Block, Report
+from cbg_paste.app.request import Request
+from cbg_paste.model import Json
+from cbg_paste.page.drawing import spans
+from cbg_paste.page.offers import button, step_of
+from cbg_paste.present import parts
+from cbg_paste.present.buttons import Words
+from cbg_paste.recovery.groups import Group, by_project, last_active
+from cbg_paste.recovery.narrowing import NO_PROJECT
+from cbg_paste.wording import count, inert, shorten
+
+
+def project_cards(request: Request, whole: Report, with_single_chats: bool) -> list[Json]:
+    start = Request("preflight", encoding=request.encoding)
+    return [_card(group, start, with_single_chats) for group in by_project(whole)]
+
+
+def _card(group: Group, start: Request, with_single_chats: bool) -> Json:
+    chats = count(len(group.chats), "chat")
+    step = step_of(start._replace(project=group.project or NO_PROJECT))
+    label = f"Go on with {'this Project' if group.project else 'what is in no Project'}"
+    return {
+        "title": f"A Project with {chats}" if group.project else "In no Project",
+        "word": spans([parts.verdict(group.answer)])[0],
+        "sentence": inert(parts.in_a_sentence(group.answer)),
+        "chats": [_chat(chat, start if with_single_chats and len(group.chats) > 1 else None) for chat in group.chats],
+        "button": button(Words(label), "go", step=step),
+    }
+
+
+def _chat(blocks: list[Block], start: Request | None) -> Json:
+    origin, time, top = blocks[0].origin, last_active(blocks), parts.highest_seq(blocks)
+    chat = origin.conversation if origin.conversation and origin.conversation.id else None
+    facts = [
+        datetime.fromtimestamp(time).strftime("%Y-%m-%d") if time else "",
+        count(len(blocks), "block"),
+        "" if top is None else f"up to seq {top}",
+    ]
+    only = start and chat and button(Words("Only this chat"), "go", step=step_of(start._replace(conversation=chat.id)))
+    title = shorten(chat.title or "Untitled", 120) if chat else origin.path
+    return {"title": inert(title), "facts": " · ".join(filter(None, facts)), "button": only}

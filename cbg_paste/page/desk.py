@@ -1,0 +1,47 @@
+"""What the page's worker calls. JSON goes in and comes out, in the shapes of `web/shapes.d.ts`."""
+
+import io
+import json
+from collections.abc import Callable
+
+from cbg_paste import Refused, Report
+from cbg_paste.app import running
+from cbg_paste.app.memory import joined
+from cbg_paste.app.request import FRONT_END, Request
+from cbg_paste.model import Json
+from cbg_paste.page.archive import kept_zip
+from cbg_paste.page.screens import screen_of
+
+
+class Desk:
+    """Files and pastes are read apart, so that one more paste does not have an export read again."""
+
+    def __init__(self, progress: Callable[[int, int], None] | None = None) -> None:
+        self._progress = progress
+        self._read: dict[str, tuple[object, Report]] = {}
+
+    def show(self, order: str) -> str:
+        request, report = self._asked(json.loads(order))
+        try:
+            result = running.decide(request, report)
+        except Refused:  # the Project or the block was in a source that has since been removed
+            result = running.decide(Request("preflight", request.sources, encoding=request.encoding), report)
+        return json.dumps(screen_of(result, report))
+
+    def keep(self, order: str) -> bytes:
+        request, report = self._asked(json.loads(order))
+        return kept_zip(running.decide(request._replace(command="preflight"), report))
+
+    def _asked(self, order: Json) -> tuple[Request, Report]:
+        request = Request("preflight")._replace(**order["step"])
+        files = self._report("files", order["files"], request.encoding)
+        report = joined(files, self._report("pastes", order["pastes"], None))
+        return request._replace(sources=tuple(one["path"] for one in order["files"])), report
+
+    def _report(self, kind: str, sources: list[Json], encoding: str | None) -> Report:
+        key = [one["id"] for one in sources], encoding
+        if kind not in self._read or self._read[kind][0] != key:
+            paths = tuple(f"./{FRONT_END}" if one["path"] == FRONT_END else one["path"] for one in sources)
+            request = Request("check", paths, encoding=encoding)
+            self._read[kind] = key, running.read(request, io.BytesIO(), self._progress)
+        return self._read[kind][1]

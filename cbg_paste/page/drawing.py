@@ -1,0 +1,61 @@
+"""A view's sections as data for the page. Every text is made inert on the way."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from cbg_paste import Step
+from cbg_paste.model import Json
+from cbg_paste.present.glossary import Explainer
+from cbg_paste.present.view import Excerpt, Line, Part, Section, Styled, Table
+from cbg_paste.wording import inert
+
+_MARKER = re.compile(r"(-|[0-9]\.|Was:|Now:|Differs:) +")  # a terminal lines these up with spaces
+STOPS = ("snapshot", "rejected", "gap", "fork", "restart")
+
+
+def spans(parts: Iterable[Part], explainer: Explainer | None = None) -> list[Json]:
+    found = []
+    for part in parts:
+        text, tone = (part, None) if isinstance(part, str) else part
+        is_quoted = tone in ("removed", "added") or text.startswith("“")
+        for piece, term in explainer.split(inert(text)) if explainer and not is_quoted else [(inert(text), None)]:
+            found.append({"text": piece, "tone": tone, "meaning": term and term.meaning})
+    return found
+
+
+def drawn(section: Section, explainer: Explainer | None = None) -> Json:
+    items = [_item(item, explainer) for item in section.items]
+    return {"name": section.name, "title": inert(section.title), "items": items}
+
+
+def _item(item: Line | Table | Excerpt, explainer: Explainer | None) -> Json:
+    if isinstance(item, Excerpt):
+        return {"is": "excerpt", "number": item.number, "before": inert(item.before), "after": inert(item.after)}
+    if isinstance(item, Table):
+        return {"is": "table", "rows": [[spans([cell], explainer) for cell in row] for row in item.rows]}
+    parts, marker = list(item.parts), ""
+    if item.indent and parts and isinstance(parts[0], str) and (found := _MARKER.match(parts[0])):
+        marker, parts[0] = found[1].replace("-", "•"), parts[0][found.end() :]
+    elif parts and isinstance(parts[0], Styled) and parts[0].text in ("+", "-", "~"):
+        marker, parts = parts[0].text.replace("-", "−"), parts[1:]
+    return {"is": "line", "indent": item.indent, "marker": marker, "spans": spans(parts, explainer)}
+
+
+def timeline(sections: Sequence[Section], steps: Sequence[Step], explainer: Explainer) -> list[Json]:
+    """The history has a section for each step. Of the states of a fork, one lies on the line and the rest beside it."""
+    followed = {step.since.id for step in steps if step.since}
+    on_the_line: dict[tuple[str | None, int | None], Step] = {}
+    for step in sorted((one for one in steps if one.is_fork), key=lambda one: _id(one) not in followed):
+        on_the_line.setdefault((step.project, step.seq), step)
+    remaining, found = iter(steps), []
+    for section in sections:
+        found.append(drawn(section, explainer))
+        if section.name in STOPS:
+            step = next(remaining)
+            is_beside = step.is_fork and on_the_line[step.project, step.seq] is not step
+            found[-1]["lane"] = "beside" if is_beside else "on"
+    return found
+
+
+def _id(step: Step) -> str | None:
+    return step.block.id if step.block else None

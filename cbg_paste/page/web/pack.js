@@ -1,0 +1,40 @@
+// The build's part in Node: `node pack.js FOLDER`. It bundles the scripts, and has Pyodide rehearse what FOLDER/site holds.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { loadPyodide } from "pyodide";
+
+// Node would print all of Pyodide's one line of source above the message.
+process.on("uncaughtException", (error) => {
+  console.error(String(error));
+  process.exit(1);
+});
+
+const [folder, ...leftOut] = process.argv.slice(2);
+const common = { bundle: true, minify: true, logLevel: "error", outdir: folder };
+await build({ ...common, entryPoints: ["main.js", "style.css"], target: ["chrome98", "firefox98", "safari15.4"] });
+await build({ ...common, entryPoints: ["worker.js"], format: "esm", external: ["node:*", "ws"] });
+
+const env = { HOME: "/home/page", PYTHONPATH: "/site", PYTHONDONTWRITEBYTECODE: "1", LEFT_OUT: leftOut.join(" ") };
+const python = await loadPyodide({ env });
+const { FS } = python;
+for (const [path, source] of JSON.parse(readFileSync(join(folder, "given.json"), "utf8"))) {
+  FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+  FS.writeFile(path, readFileSync(source));
+}
+const made = python.runPython(`
+import sys
+from pathlib import Path
+sys.path.remove("")
+sys.path_importer_cache.clear()
+from cbg_paste.page import rehearsal
+rehearsal.rehearse("/samples")
+rehearsal.compile_what_was_imported("/site", next(path for path in sys.path if path.endswith(".zip")), "/tmp/library.zip")
+sorted(str(path) for top in ("/site", "/home/page") for path in Path(top).rglob("*") if path.is_file())
+`);
+
+// One line that lists each file with its size, and then the files.
+const files = made.toJs().map((path) => [path, FS.readFile(path)]);
+const list = Buffer.from(`${JSON.stringify(files.map(([path, data]) => [path, data.length]))}\n`);
+writeFileSync(join(folder, "files"), Buffer.concat([list, ...files.map(([, data]) => data)]));
+writeFileSync(join(folder, "library"), FS.readFile("/tmp/library.zip"));
