@@ -98,6 +98,7 @@ CODES: dict[str, Code] = {
     "counter-restarted": _note(
         "The chat started counting again", "Nothing is lost: the lower number is the newer state."
     ),
+    "earlier-sign": _note("An earlier chat went on after its last backup", "Check that the record has that decision."),
     "revoked": _note("An approval was revoked", "Check that you meant this."),
     "settled": _note("You overruled this earlier", "Delete the folder's pick file to take that back."),
     "seq-gap": _note("Some steps were not found", "Each snapshot holds the whole record, so none of them is needed."),

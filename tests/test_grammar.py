@@ -8,7 +8,7 @@ from lark import Tree
 from made_up import BANNER, DO_NOT_SAVE, DRAFT, LABEL, RULE, SAFE, delta, pretty
 
 from cbg_paste.blocks import lexer
-from cbg_paste.blocks.tree import grammar
+from cbg_paste.blocks.parser import grammar
 
 PARSER = grammar()
 PUNCTUATION = ("OPEN", "CLOSE", "OPEN_ARRAY", "CLOSE_ARRAY", "COLON", "COMMA")

@@ -153,6 +153,9 @@ UNDATED = stamped(delta(1, 4), "soon")
         # Garbled values
         *(([chat(scoped(1, scope))], "garbled") for scope in ("cafÃ©", "a &lt; b", "caf\ufffd", "РџСЂРёРІРµС‚")),
         ([chat(scoped(1, "Open\xa0on\xa0Sundays"))], "garbled"),
+        *(([chat(scoped(1, scope))], "garbled") for scope in ("Sk?adka roczna", "?? ?????", "the ?ber rule")),
+        ([chat(scoped(1, "Really??? See a.example/b?c=d or x?y=1, or log?.txt. Why?"))], 1),
+        ([chat(scoped(1, "Sk?adka")), chat(scoped(1, "Składka"))], 1),
         ([chat(scoped(1, "a &lt; b")) + "Q & A"], 1),
         ([chat(scoped(1, "«\xa0café\xa0» SÃO „groß“ Привет"))], 1),
         ([chat(scoped(1, "cafÃ©")), chat(scoped(1, "café"))], 1),
@@ -165,6 +168,11 @@ UNDATED = stamped(delta(1, 4), "soon")
 )
 def test_verdicts(verdict, texts, expected):
     assert verdict(*texts) == expected
+
+
+def test_a_sign_that_the_next_chat_left_behind_is_a_note(write):
+    report = check(write("a.txt", chat(delta(1), SAVED)), write("b.txt", resumed(delta(1), delta(2))))
+    assert [(finding.code, finding.severity) for finding in preflight(report).findings] == [("earlier-sign", "note")]
 
 
 def test_a_clean_copy_is_the_one_handed_over():

@@ -99,6 +99,13 @@ def test_two_blocks_with_one_id_stay_two(tmp_path):
         preflight(report, one.id)
 
 
+def test_a_chat_that_is_copied_again_from_the_page_ends_its_own_sign(tmp_path):
+    saved, foot = "Target: a.md\nMode: C\n\n[SAFE TO SAVE]", "\nChatGPT can make mistakes.\n"
+    for text, verdict in [(chat(delta(1), saved), "hold"), (chat(delta(1), saved, delta(1)), "ready")]:
+        keep(check_text(text + foot), tmp_path)
+        assert preflight(check(tmp_path)).verdict == verdict
+
+
 def test_talk_is_never_stored(tmp_path):
     keep(check_text(chat(delta(1), "My diagnosis is private. We are at state_seq 2.")), tmp_path)
     assert "diagnosis" not in "".join(path.read_text() for path in tmp_path.iterdir())

@@ -49,7 +49,7 @@ def spoken(speakers, *replies):
         [f"{LABEL} seq 4: a new rule."],
         [f"{LABEL} A new rule."],
         [f"{DOSSIER}{SAFE}"],
-        [f"{SAFE}\n{DOSSIER}Evidence: state_seq 3"],
+        [f"{SAFE}\n{DOSSIER[:-1]}Evidence: state_seq 3"],
         [f"**Цель:** правила\n**Режим:** B\n\n{SAFE}"],
         [f"{DOSSIER}{DRAFT}", f"Done.\n\n{SAFE}"],
         [f"An idea.\n\n{DRAFT}", "Saved.\n\nIt is at state_seq 4."],

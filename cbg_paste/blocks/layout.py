@@ -58,6 +58,11 @@ class Layout:
         self.blocks.append(Found(start, end, shape, form, framing, node))
         self.taken.update(dict.fromkeys(range(index, after), self.blocks[-1]))
 
+    def has_a_frame_left(self) -> bool:
+        """One that could start a block: a fence or rule with nothing under it only closes one."""
+        *others, last = (piece.frame for index, piece in enumerate(self.pieces) if index not in self.taken)
+        return any(others) or any(mark.opens or mark.kind == "DELTA_LABEL" for mark in last)
+
     def marks(self, index: int, *kinds: str) -> list[Mark]:
         return [mark for mark in self.pieces[index].frame if mark.kind in kinds]
 
@@ -104,16 +109,15 @@ class Layout:
         return len(kinds) > 2
 
     def labels_above(self, index: int) -> list[Mark]:
-        return next((labels for other in self._near(index) if (labels := self.labels(other))), [])
+        return self.labels(index) or next(filter(None, map(self.labels, self._near(index))), [])
 
     def _near(self, index: int) -> list[int]:
         """The pieces whose frames are at most a few lines of prose above this one, with no block between."""
         near, lines = [index], 0
-        if not self.marks(index, *LABELS) or not self.pieces[index].node:
-            while index and index - 1 not in self.taken and len(near) < _MOST_PIECES:
-                if (lines := lines + self._lines(index := index - 1)) > _MOST_PROSE_LINES:
-                    break
-                near.append(index)
+        while index and index - 1 not in self.taken and len(near) < _MOST_PIECES:
+            if (lines := lines + self._lines(index := index - 1)) > _MOST_PROSE_LINES:
+                break
+            near.append(index)
         return near
 
     def _lines(self, index: int) -> int:

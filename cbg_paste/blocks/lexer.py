@@ -15,11 +15,11 @@ from cbg_paste.protocol import DELTA_TYPE
 _LABELS = ("DELTA_LABEL", "DRAFT_LABEL", "DO_NOT_SAVE_LABEL", "SAFE_LABEL")
 _MARKS = (*_LABELS, "FENCE", "BANNER", "RULE")
 STRINGS = ("STRING", "LOOSE_STRING", "WRAPPED_STRING", "CUT_STRING", "SINGLE_QUOTED")
-_PUNCTUATION = ("COLON", "COMMA", "OPEN", "CLOSE", "OPEN_ARRAY", "CLOSE_ARRAY")
+_BRACKETS = {"OPEN": 1, "OPEN_ARRAY": 1, "CLOSE": -1, "CLOSE_ARRAY": -1}
 
 FIRST_CHARACTERS = r"""[\[{`~"'“SDCc=\-\u2010-\u2015\u2212─━┄┈═]"""  # of the tokens that can end a stretch of talk
 _ONLY_A_BRACE = re.compile(r"\{(?:\s*+\{|\w++[{}])").match
-_BRACKETS = re.compile(r"[\[\], ]+").match
+_SQUARE_BRACKETS = re.compile(r"[\[\], ]+").match
 _STARTS_A_STATE = re.compile(r'\{\s*"protocol"').match
 _STARTS_A_DELTA = re.compile(rf'\{{\s*"type": ?"{DELTA_TYPE}"').match
 _NEXT_TURN = r"[A-Z]\w*(?: [a-z]+){0,2} ?:"  # where line breaks were lost, a speaker follows in mid-line
@@ -43,7 +43,7 @@ class MessageLexer(Lexer):
     @cached_property
     def _in_json(self) -> re.Pattern[str]:
         blank = f"(?:{self._terminals['SPACE']}|{self._terminals['LINE_BREAK']})*+"
-        tokens = self._any(*STRINGS, *_MARKS, *_PUNCTUATION, "DOTS", "WORD", "COMMENT", "STRAY")
+        tokens = self._any(*STRINGS, "COLON", "COMMA", *_MARKS, *_BRACKETS, "DOTS", "WORD", "COMMENT", "STRAY")
         return re.compile(f"{blank}(?:{tokens})")
 
     def lex(self, text: str) -> Iterator[Token]:  # type: ignore[override]
@@ -65,32 +65,32 @@ class MessageLexer(Lexer):
             yield _token("TALK", text, start, start + len(text[start:end].rstrip()))
 
     def _body(self, text: str, start: int) -> list[Token]:
-        tokens = [whole] if text[start] == "{" and (whole := _whole(text, start)) else self._broken(text, start)
+        whole = value_at(text, start) if text[start] == "{" else None
+        tokens = [_token("WHOLE", text, start, whole[1], whole[0])] if whole else self._broken(text, start)
         if tokens[-1].type != "_CUT" and (overrun := self._overrun(text, tokens[-1].end_pos or 0)):
             tokens += [_token("OVERRUN", text, *overrun.span()), *self._broken(text, overrun.end())]
         return tokens
 
-    def one_level(self, text: str, start: int) -> Iterator[Token]:
-        """The tokens from a bracket or key on. Each object or array below it that `json` reads is one token."""
-        at, depth = start, 0
-        while (found := self._in_json.match(text, at)) and (kind := str(found.lastgroup)) not in _MARKS:
-            begin, at = found.span(kind)
-            is_inner = kind in ("OPEN", "OPEN_ARRAY") and begin > start
-            if is_inner and depth < BLOCK_DEPTH and (whole := _whole(text, begin)):
-                at = whole.end_pos or at
-                yield whole
-            elif kind.endswith("_ARRAY") and depth > BLOCK_DEPTH and (run := _BRACKETS(text, begin)):
-                at = run.end()  # past the limit, nothing more is to be learnt from them
-                yield _token("STRAY", text, begin, at)
-            else:
-                depth += kind.startswith("OPEN") - (depth > 0 and kind.startswith("CLOSE"))
-                yield _token(kind, text, begin, at)
+    def one_level(self, text: str, start: int) -> Iterator[tuple[str, int, int, Any]]:
+        """Each token from a bracket or key on, with its extent. What `json` reads below it is one, with its value."""
+        at, depth, match = start, 0, self._in_json.match
+        while (found := match(text, at)) and (kind := str(found.lastgroup)) not in _MARKS:
+            (begin, at), value = found.span(kind), None
+            if kind in _BRACKETS:
+                if kind[0] == "O" and start < begin and depth < BLOCK_DEPTH and (read := value_at(text, begin)):
+                    kind, (value, at) = "WHOLE", read
+                elif depth > BLOCK_DEPTH and (run := _SQUARE_BRACKETS(text, begin)):
+                    kind, at = "STRAY", run.end()  # past the limit, nothing more is to be learnt from them
+                else:
+                    depth = max(0, depth + _BRACKETS[kind])
+            yield kind, begin, at, value
 
     def _broken(self, text: str, start: int) -> list[Token]:
         """An object that `json` refuses, or what is left of one. It ends at its brace, or where the JSON stops."""
         tokens = [] if text[start] == "{" else [_token("_LOST", text, start, start)]
         braces = 0
-        for token in self.one_level(text, start):
+        for kind, begin, end, value in self.one_level(text, start):
+            token = _token(kind, text, begin, end, value)
             if tokens and _starts_anew(text, tokens[-1], token):
                 break
             tokens.append(token)
@@ -100,15 +100,10 @@ class MessageLexer(Lexer):
         return _paired(_without_talk(text, tokens))
 
 
-def _token(kind: str, text: str, start: int, end: int) -> Token:
-    return Token(kind, text[start:end], start, None, None, None, None, end)
-
-
-def _whole(text: str, start: int) -> Token | None:
-    if not (read := value_at(text, start)):
-        return None
-    token = Token("WHOLE", text[start], start, None, None, None, None, read[1])
-    token.value = read[0]
+def _token(kind: str, text: str, start: int, end: int, value: object = None) -> Token:
+    """Of a WHOLE one, the text is only its bracket, and the value is what `json` read."""
+    token = Token(kind, text[start : start + 1 if kind == "WHOLE" else end], start, None, None, None, None, end)
+    token.value = token.value if value is None else value
     return token
 
 

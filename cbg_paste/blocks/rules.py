@@ -58,7 +58,7 @@ def find(text: str, role: str | None = None) -> list[Found | Clue]:
     for index, piece in enumerate(layout.pieces):
         if piece.node:
             _claim_objects(Spot(layout, index, piece.node, piece.node.value))
-    for rule in RULES.frames:
+    for rule in RULES.frames if layout.has_a_frame_left() else ():
         for index, piece in enumerate(layout.pieces):
             if piece.frame and index not in layout.taken:
                 rule(layout, index)

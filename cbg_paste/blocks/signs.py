@@ -90,8 +90,8 @@ def _is_a_subject(layout: Layout, label: Mark) -> bool:
 
 def _free_labels(layout: Layout, *kinds: str) -> Iterator[tuple[int, Mark]]:
     """Those that label a reply: they belong to no block and no list, and do not stand in mid-sentence."""
-    for index in range(len(layout.pieces)):
-        labels = {label.kind: label for label in layout.marks(index, *kinds) if label not in layout.used}
+    for index, piece in enumerate(layout.pieces):
+        labels = {mark.kind: mark for mark in piece.frame if mark.kind in kinds and mark not in layout.used}
         if labels and not layout.is_a_list_of_labels(index):
             for label in labels.values():
                 if layout.starts_its_line(index, label) or layout.ends_its_line(index, label):
@@ -118,7 +118,7 @@ def _is_a_reply_with_a_delta(layout: Layout) -> bool:
 
 
 def safe_to_save(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
-    """On a reply that does not say mode A. It counts from the reply's end, and only with or after a dossier."""
+    """On a reply that does not say mode A. It counts only with or after a dossier, so that comes first."""
     if layout.role == "user" or _is_a_reply_with_a_delta(layout):
         return
     for index, label in _free_labels(layout, "SAFE_LABEL"):
@@ -126,7 +126,8 @@ def safe_to_save(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
         modes = {field[2] for field in _mode_fields(layout.text, (start, end))}
         says_a = "A" in modes or re.compile(r"(?:(?i:\bmod\w*)[ :*`]+|\(\w+ ?)A\b").search(layout.text, start, end)
         if not _is_a_subject(layout, label) and not says_a:
-            yield Clue(max(label.start, end - 1), "safe")
+            yield from [Clue(label.start, "dossier")] if modes else []
+            yield Clue(label.start, "safe")
 
 
 def drafts(layout: Layout) -> list[Span]:

@@ -35,7 +35,7 @@ def turns(message: Message) -> Iterator[Message]:
     role, start, line, column = message.origin.role, 0, message.origin.line, message.origin.column
     for tag_start, tag_end, following in [*speakers, (len(text), len(text), None)]:
         if start < tag_start:
-            origin = message.origin._replace(role=role, line=line, column=column)
+            origin = message.origin._replace(role=role, line=line, column=column) if speakers else message.origin
             yield Message(text[start:tag_start], origin, message.whole and not speakers, message.spare, message.footer)
         line += text.count("\n", start, tag_end)
         role, start, column = following, tag_end, tag_end - text.rfind("\n", tag_start, tag_end)

@@ -1,18 +1,13 @@
-"""Runs `grammar/block.lark`, and gives a message as pieces: each a frame, and the JSON or the talk under it."""
+"""A message as the grammar sees it: pieces, each a frame and the JSON or the talk under it."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from itertools import count, islice
 from typing import Any, NamedTuple
 
-from lark import Lark, Token
-
-from cbg_paste.blocks.lexer import MessageLexer
-from cbg_paste.folders import cache_folder
+from cbg_paste.blocks.strict_json import value_at
 from cbg_paste.model import UNDECODABLE
-from cbg_paste.protocol import read_definition
 
 
 class Mark(NamedTuple):
@@ -42,9 +37,10 @@ class Leaf(NamedTuple):
         """What it says, whatever its quotes and escapes. A string that was cut off keeps its quote."""
         is_quoted = self.kind.endswith(("STRING", "QUOTED")) and self.kind != "CUT_STRING"
         text = self.text[1:-1].lstrip(f'"{UNDECODABLE}') if is_quoted else self.text
-        if "\\" in text:
-            with suppress(ValueError):
-                return str(json.loads(f'"{text}"'))
+        if "\\" not in text:
+            return text
+        with suppress(ValueError):
+            return str(json.loads(f'"{text}"'))
         return text.replace("\\", "")
 
 
@@ -79,88 +75,12 @@ class Piece(NamedTuple):
     is_announced: bool = False  # the grammar calls it a block
 
 
-def _part(item: Any) -> Any:
-    """A token as a part of the tree."""
-    if not isinstance(item, Token):
-        return item
-    if item.type == "WHOLE":
-        return Node(item.start_pos or 0, item.end_pos or 0, item.value)
-    return Leaf(item.type, item.value, item.start_pos or 0, item.end_pos or 0)
-
-
-def _node(items: list[Any], is_array: bool = False, has_start: bool = True, has_end: bool = True) -> Node:
-    parts = tuple(map(_part, items))
-    members = [one for one in reversed(parts) if isinstance(one, Member)]
-    sketch = {key.value: content.value if content else "" for key, _, content in members}
-    first, last = parts[0], parts[-1]
-    first, last = first.key if isinstance(first, Member) else first, _last(last)
-    end = last.start + len(last.text.rstrip(" \t\xa0>\\") or last.text) if isinstance(last, Leaf) else last.end
-    return Node(first.start, end, [] if is_array else sketch, parts, has_start, has_end)
-
-
-def _last(item: Leaf | Member | Node) -> Leaf | Node:
-    return (item.content or item.colon) if isinstance(item, Member) else item
-
-
-class _Builder:
-    """Lark calls each of these as it completes the rule of that name."""
-
-    def message(self, items: list[Any]) -> list[Any]:
-        return items
-
-    def block(self, items: list[Any]) -> Piece:
-        return self.json(items)._replace(is_announced=True)
-
-    def json(self, items: list[Any]) -> Piece:
-        node = _part(items[-1])
-        return Piece(items[0] if items[1:] else (), node.start, node.end, node)
-
-    def talk(self, items: list[Any]) -> Piece:
-        return Piece(items[0] if items[1:] else (), items[-1].start_pos, items[-1].end_pos)
-
-    def frame(self, items: list[Any]) -> tuple[Mark, ...]:
-        return tuple([Mark(i.type, text := i.rstrip(), i.start_pos, i.start_pos + len(text)) for i in items])
-
-    delta_frame = frame
-
-    def object(self, items: list[Any]) -> Node:
-        return _node(items)
-
-    def cut_object(self, items: list[Any]) -> Node:
-        return _node(items, has_end=False)
-
-    def remnant(self, items: list[Any]) -> Node:
-        is_closed = any(isinstance(item, Token) and item.type == "CLOSE" for item in items)
-        return _node(items, has_start=False, has_end=is_closed)
-
-    def overrun(self, items: list[Any]) -> Node:
-        first, rest = _part(items[0]), items[-1]
-        has_start = "type" in first.value or "seq" in first.value  # else no brace is too many: the start is lost
-        value = {**rest.value, **first.value}
-        return Node(first.start, rest.end, value, (*(first.parts or [first]), *rest.parts), has_start, rest.has_end)
-
-    def array(self, items: list[Any]) -> Node:
-        return _node(items, is_array=True)
-
-    def cut_array(self, items: list[Any]) -> Node:
-        return _node(items, is_array=True, has_end=False)
-
-    def member(self, items: list[Any]) -> Member:
-        return Member(*map(_part, items))
-
-
-def grammar(**options: Any) -> Lark:
-    return Lark(read_definition("grammar", "block.lark"), start="message", parser="lalr", lexer=MessageLexer, **options)
-
-
-@cache
-def parser() -> Lark:
-    """Building Lark's tables takes longer than reading a chat, so they are kept in the user's cache folder."""
-    folder = cache_folder()
-    return grammar(transformer=_Builder(), cache=bool(folder) and os.path.join(folder, "grammar"))
-
-
 def parse(text: str) -> list[Piece]:
+    """A code box's Copy button gives one object and nothing else. That is not kept waiting for Lark to load."""
+    if text.startswith("{") and (whole := value_at(text, 0)) and not text[whole[1] :].strip():
+        return [Piece((), 0, whole[1], Node(0, whole[1], whole[0])), Piece((), len(text), len(text))]
+    from cbg_paste.blocks.parser import parser
+
     pieces: Any = parser().parse(text)
     frame = pieces.pop() if pieces and not isinstance(pieces[-1], Piece) else ()
     return [*pieces, Piece(frame, len(text), len(text))]
@@ -180,25 +100,23 @@ def leaves(node: Node) -> Iterator[Leaf | Node]:
 def children(text: str, node: Node) -> Iterator[tuple[str, Node]]:
     """The objects and arrays right inside a node, each with its key. In an array the key is empty."""
     if not node.parts:
-        yield from ((str(step), child) for step, _, child in members(text, node.start) if isinstance(child, Node))
+        yield from ((str(step), child) for step, _, child in members(text, node.start) if child)
     for part in node.parts:
         key, child = (part.key.value, part.content) if isinstance(part, Member) else ("", part)
         if isinstance(child, Node):
             yield key, child
 
 
-def members(text: str, start: int) -> Iterator[tuple[str | int, int, Leaf | Node]]:
-    """Opens the valid JSON at `start`, one level deep: each key or index, where it stands, and its value."""
+def members(text: str, start: int) -> Iterator[tuple[str | int, int, Node | None]]:
+    """Opens the valid JSON at `start`, one level deep: each key or index, its offset, and its object or array."""
+    from cbg_paste.blocks.parser import parser
+
     tokens = parser().parser.lexer.lexer.one_level(text, start)
-    is_object, index = next(tokens).type == "OPEN", 0
-    for token in tokens:
-        if token.type.startswith("CLOSE"):
+    is_object, step = next(tokens)[0] == "OPEN", count()
+    for kind, at, end, value in tokens:
+        if kind.startswith("CLOSE"):
             return
-        first = _part(token)
-        if token.type != "COMMA":
-            yield (
-                (first.value, first.start, _part([next(tokens), next(tokens)][1]))
-                if is_object
-                else (index, first.start, first)
-            )
-            index += 1
+        if kind != "COMMA":
+            key: str | int = Leaf(kind, text[at:end], at, end).value if is_object else next(step)
+            kind, begin, end, value = next(islice(tokens, 1, None)) if is_object else (kind, at, end, value)
+            yield key, at, Node(begin, end, value) if kind == "WHOLE" else None

@@ -96,18 +96,21 @@ def _seqs(found: Found, reading: Reading) -> list[int | None]:
 def _placed(faults: list[Fault], reading: Reading, origin: Origin) -> tuple[Finding, ...]:
     """Findings with their lines: errors first, each in reading order."""
     text, placed = reading.text, []
-    opened: dict[int, dict[str | int, tuple[int, object]]] = {}
+    opened: dict[
+        int, tuple[Iterator[tuple[str | int, int, Node | None]], dict[str | int, tuple[int, Node | None]]]
+    ] = {}
 
     def offset_of(path: Path) -> int:
-        """Of its key or list item, or else of the nearest thing that should hold it."""
+        """Of its key or list item, or else of the nearest thing that should hold it. No member is read twice."""
         place, inner = 0, 0
         for step in path:
-            if inner not in opened:
-                opened[inner] = {key: (at, value) for key, at, value in members(text, inner)}
-            place, value = opened[inner].get(step, (place, None))
-            if not isinstance(value, Node):
+            unread, read = opened.get(inner) or opened.setdefault(inner, (members(text, inner), {}))
+            while step not in read and (member := next(unread, None)):
+                read[member[0]] = member[1:]
+            place, node = read.get(step, (place, None))
+            if node is None:
                 break
-            inner = value.start
+            inner = node.start
         return place
 
     offsets = [offset_of(fault.path) if fault.offset is None else fault.offset for fault in faults]

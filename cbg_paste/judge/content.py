@@ -13,8 +13,9 @@ _LISTS_CHANGES = r"(?i)change|diff|patch|^delta|^add|^remov|^updates?$"
 
 
 def whole_number(value: object) -> int | None:
-    is_whole = type(value) is int or (isinstance(value, float) and value.is_integer())
-    return int(value) if is_whole and isinstance(value, int | float) else None
+    if type(value) is int:
+        return value
+    return int(value) if isinstance(value, float) and value.is_integer() else None
 
 
 def content_faults(value: Json, is_delta: bool, faults: list[Fault]) -> list[Fault]:
@@ -23,7 +24,7 @@ def content_faults(value: Json, is_delta: bool, faults: list[Fault]) -> list[Fau
     state = value.get("current_state") if is_delta else value
     if not isinstance(state, dict):
         return _without_a_state(value, faults)
-    if elisions := list(_elisions(state, root)):
+    if elisions := list(_elisions(state, root)) if faults or _has_a_remark(state) else []:
         gaps = {elision.path for elision in elisions}
         faults = [fault for fault in faults if fault.path not in gaps and fault.path[:-1] not in gaps] + elisions
     if is_delta:
@@ -51,6 +52,11 @@ def _with_a_partial_state(faults: list[Fault]) -> list[Fault]:
         return faults
     cause = f"current_state lacks {listing(str(fault.path[-1]) for fault in lacking)}"
     return [Fault("partial-state", cause, ("current_state",)), *(fault for fault in faults if fault not in lacking)]
+
+
+def _has_a_remark(state: Json) -> bool:
+    """For a valid state: a quick look before the search for where."""
+    return any(map(is_remark, [value for key in state_lists() for entry in state[key] for value in entry.values()]))
 
 
 def _elisions(state: Json, root: Path) -> Iterator[Fault]:

@@ -21,9 +21,9 @@ _WORDS = frozenset(
 
 
 @lru_cache(maxsize=1 << 14)  # each snapshot repeats the entries of the one before
-def is_remark(value: str) -> bool:
+def is_remark(value: str | bool) -> bool:
     """True for "...", "(unchanged)" or "same as seq 2". False for "Leave the title unchanged"."""
-    if len(value) > 100:
+    if not isinstance(value, str) or len(value) > 100:
         return False
     words = re.findall(r"[^\W\d_]+", value.lower())
     if not words:

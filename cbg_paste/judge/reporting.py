@@ -20,8 +20,9 @@ def report_on(items: Iterable[Message | Source]) -> Report:
             threads[item.origin.thread].read(item)
             if item.footer:
                 footers[item.origin.thread] = item.footer
-    spoilt = {path for path, footer in footers.items() if not _is_as_written(footer, threads[path].found)}
-    found = [one for path, thread in threads.items() if path not in spoilt for one in thread.found]
+    by_thread = {path: thread.found() for path, thread in threads.items()}
+    spoilt = {path for path, footer in footers.items() if not _is_as_written(footer, by_thread[path])}
+    found = [one for path, own in by_thread.items() if path not in spoilt for one in own]
     found += [footer.other for footer in footers.values() if isinstance(footer.other, Sign)]
     ids = {one.id for one in found} if spoilt else set()
     lost = {path for path in spoilt if footers[path].named not in ids}
@@ -29,7 +30,7 @@ def report_on(items: Iterable[Message | Source]) -> Report:
         blocks=tuple(one for one in found if isinstance(one, Block)),
         sources=tuple(one._replace(error=_CHANGED, code="damaged") if one.path in lost else one for one in sources),
         signs=tuple(one for one in found if isinstance(one, Sign)),
-        talk=tuple(said for thread in threads.values() for said in thread.said),
+        talk=tuple(said for thread in threads.values() for said in thread.said()),
         picks=tuple(footer.other for footer in footers.values() if isinstance(footer.other, Pick)),
     )
 

@@ -149,7 +149,7 @@ def _ways_out(answer: Preflight, request: Request) -> list[Action]:
             Action("pick", f"If you did approve {seq_of(newest)}", _hand_over(request._replace(pick=newest.id), newest))
         )
     steps.append(Action("export", "With an export (put in its name)", Request("scan", ("export.zip",))))
-    if not (report.blocks or report.left_out or any(sign.seq != 0 for sign in report.signs)):
+    if not (report.blocks or report.left_out or report.signs):
         steps.append(
             Action(
                 "fresh-install", "If there never was a record", Request("preflight", purpose="fresh-install", copy=True)

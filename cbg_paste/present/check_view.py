@@ -2,13 +2,14 @@
 
 from collections import Counter
 
-from cbg_paste import Block
 from cbg_paste.app.request import Result
 from cbg_paste.codes import CODES
 from cbg_paste.present import parts
 from cbg_paste.present.view import Styled, View
 from cbg_paste.recovery.echoes import echoes, is_the_template
 from cbg_paste.wording import count, listing, seq_of
+
+_ECHOES = {False: "repeating an accepted state", True: "of CBG's own template"}
 
 
 def view_of(result: Result) -> View:
@@ -29,10 +30,10 @@ def view_of(result: Result) -> View:
         headline = CODES[result.answer.holds[0].code].headline
         sentence += f" But the pre-flight would hold: {headline[0].lower()}{headline[1:]}."
     view = parts.begin(result, Styled("REJECTED", "bad") if rejected else Styled("ACCEPTED", "good"), sentence)
-    listed = [block for block in blocks if not _only_counted(block)] or blocks
+    listed = [block for block in blocks if block.origin.role != "tool"] or blocks
     parts.show_blocks(view, listed)
-    unlisted = Counter(filter(None, map(_only_counted, blocks if len(listed) < len(blocks) else ())))
-    unlisted += Counter({"repeating an accepted state": len(idle)})
+    unlisted = Counter(_ECHOES[is_the_template(block)] for block in result.report.blocks if id(block) in idle)
+    unlisted += Counter({"in tool text": len(blocks) - len(listed)})
     if unlisted:
         view.line(f"Not listed: {listing(f'{number:,} {why}' for why, number in unlisted.items())}.", indent=1)
     for block in listed:
@@ -40,9 +41,3 @@ def view_of(result: Result) -> View:
     if rejected:
         parts.show_recovery_sources(view)
     return parts.finish(view, result)
-
-
-def _only_counted(block: Block) -> str | None:
-    if block.findings and is_the_template(block):
-        return "of CBG's own template"
-    return "in tool text" if block.origin.role == "tool" else None

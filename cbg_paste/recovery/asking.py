@@ -70,11 +70,13 @@ def _other_steps(answer: Preflight, codes: list[str], has_entries: bool) -> Iter
         if code == "not-recorded" and isinstance(about, Block):
             decision = _quoted(str(about.summary))
             yield f"Your last delta gives this decision, but its record does not show it. Record it:\n- {decision}"
+    if "moved-on" in codes:
+        yield "The record seems to have changed since your last delta. See that it has all that I have approved since."
     if has_entries:
         yield (
             "Another copy of the record differs from yours in the entries below. Compare your record with them, and "
-            "ask me about each. Restore what I keep, word for word. List what I drop with the status revoked, and name "
-            "in the decision each id whose words I change."
+            "ask me about each. Restore what I keep, word for word. List what I drop or have replaced with the status "
+            "revoked. Where I approve new words, keep the entry's id and time, and name that id in the decision."
         )
     if "not-bootstrapped" in codes:
         surfaces = "".join(f"\n- {BUNDLE}{surface}" for surface in BOOTSTRAP_SURFACES)

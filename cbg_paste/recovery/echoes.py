@@ -18,10 +18,14 @@ def is_the_template(block: Block) -> bool:
 
 
 def echoes(blocks: Sequence[Block]) -> set[int]:
-    """The identity of each block that is a shown state, and equals an accepted one."""
-    shown = [block for block in blocks if block.findings and is_shown_state(block)]
+    """The identity of each block that only repeats something: an accepted state, or beside one the template."""
+    states = [block for block in blocks if not block.is_delta and not block.accepted]
+    templates = (
+        {id(one) for one in states if is_the_template(one)} if states and any(b.accepted for b in blocks) else set()
+    )
+    shown = list(filter(is_shown_state, states))
     accepted: dict[int | None, list[Json]] = defaultdict(list)
     for block in blocks if shown else ():
         accepted[block.highest_seq] += [block.record] if block.accepted else []
     contents = {seq: set(map(all_content, accepted[seq])) for seq in {block.seq for block in shown}}
-    return {id(block) for block in shown if all_content(block.record) in contents[block.seq]}
+    return templates | {id(block) for block in shown if all_content(block.record) in contents[block.seq]}

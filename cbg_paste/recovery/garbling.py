@@ -9,12 +9,15 @@ from cbg_paste.judge.oddities import MISREAD_UTF_8
 from cbg_paste.model import Block, Json
 
 _ENTITY = r"&(?:amp|lt|gt|quot|apos|nbsp|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});"
+_LOST_LETTERS = (
+    r"(?:^| )[A-Za-z]*(?:[A-Za-z]\?+[a-z]+|\?+[a-z]{2,})(?![^ ]*[=/*])|(?<![A-Za-z?])\?{3}"  # but no link or pattern
+)
 _CODE_PAGES = ("cp1252", "latin-1", "cp1251", "cp1250", "cp437", "cp850", "mac-roman")
 
 
 def garbled_values(block: Block) -> dict[str, str]:
     """Each value of its state that shows damage, with the kind."""
-    if block.text.isascii() and "&" not in block.text and "\\u" not in block.text:
+    if block.text.isascii() and not any(sign in block.text for sign in ("&", "\\u", "?")):
         return {}
     values = list(_values(block.record))
     has_a_space = any(" " in value for value in values)
@@ -31,7 +34,7 @@ def damage_in(value: str, is_escaped: bool = True, others_have_a_space: bool = F
     if is_escaped and "&" in value and re.search(_ENTITY, value):
         return "HTML entities"
     if value.isascii():
-        return None
+        return "question marks in place of letters" if "?" in value and re.search(_LOST_LETTERS, value) else None
     if "\ufffd" in value:
         return "a character that was lost"
     if re.search(MISREAD_UTF_8, value) or any(_reads_as_utf_8(value, page) for page in _CODE_PAGES):

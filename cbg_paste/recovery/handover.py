@@ -72,7 +72,7 @@ def fresh_install_message(report: Report) -> str:
             "record-exists",
             f"the input holds {count(blocks, 'block')} of an earlier record, which a fresh install would lose",
         )
-    if any(sign.seq != 0 for sign in report.signs):
+    if report.signs:
         raise Refused("record-exists", "the chat shows signs of an earlier record, which a fresh install would lose")
     surfaces = "".join(f"- {BUNDLE}{surface}\n" for surface in BOOTSTRAP_SURFACES)
     return (

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from cbg_paste.judge.course import occurrence
 from cbg_paste.model import Block, Sign, projects_of
 from cbg_paste.recovery.approvals import Difference
 from cbg_paste.recovery.garbling import damage_in, garbled_values
@@ -49,7 +50,7 @@ def newer_rejected(now: Situation) -> Iterator[Case]:
 def moved_on(now: Situation) -> Iterator[Case]:
     for sign, seen in now.signs:
         message = f"at {place(sign.origin)} the chat {_SIGNS[sign.kind].format(sign.seq)}, but no block has that change"
-        yield Case(f"{sign.id} {seen.after} {seen.spot} {seen.version // 100}", message, sign)
+        yield Case(f"{sign.id} {seen.after} {seen.spot} {occurrence(seen)}", message, sign)
 
 
 def conflict(now: Situation) -> Iterator[Case]:

@@ -7,7 +7,9 @@ from cbg_paste.recovery.lineage import Snapshot
 from cbg_paste.recovery.sameness import is_in_force
 from cbg_paste.recovery.situation import Situation
 from cbg_paste.recovery.states import Change, changes
-from cbg_paste.wording import listing, name, quote, seq_range
+from cbg_paste.wording import listing, name, place, quote, seq_range
+
+_RECENT_STEPS = 3
 
 
 def _way(now: Situation) -> list[tuple[Snapshot, Snapshot]]:
@@ -28,6 +30,14 @@ def counter_restarted(now: Situation) -> Iterator[str]:
     for earlier, later in _way(now) if now.candidate.run else ():
         if later.restarts:
             yield f"the chat started counting again: {name(later.block)} came after seq {earlier.seq}, and adds to it"
+
+
+def earlier_sign(now: Situation) -> Iterator[str]:
+    """A chat that was started from the last backup cannot know what the old chat did after it."""
+    recent = {earlier for earlier, _ in _way(now)[-_RECENT_STEPS:]} if now.open_signs else set()
+    for sign, seen in now.open_signs:
+        if (stood_at := now.lineage.at(seen.after)) in recent and stood_at and (sign, seen) not in now.signs[:50]:
+            yield f"an earlier chat may have decided something after seq {stood_at.seq}, at {place(sign.origin)}"
 
 
 def revoked(now: Situation) -> Iterator[str]:
@@ -82,6 +92,7 @@ def newer_abandoned(report: Report, candidate: Snapshot | None) -> Iterator[str]
 NOTES: dict[str, Callable[[Situation], Iterator[str]]] = {
     "newer-accepted": newer_accepted,
     "counter-restarted": counter_restarted,
+    "earlier-sign": earlier_sign,
     "revoked": revoked,
     "open-conflicts": open_conflicts,
     "blocking-decisions": blocking_decisions,

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from cbg_paste.model import Block, Report, Sighting, Sign
 from cbg_paste.recovery.approvals import Approvals, Difference
-from cbg_paste.recovery.echoes import echoes, is_shown_state, is_the_template
+from cbg_paste.recovery.echoes import echoes, is_shown_state
 from cbg_paste.recovery.lineage import Lineage, Snapshot, reach, sightings_of
 from cbg_paste.times import instant
 
@@ -50,7 +50,7 @@ class Situation:
     def _rejected(self) -> list[Block]:
         idle = echoes(self.report.live)
         rejected = (block for block in self.report.live if not block.accepted and id(block) not in idle)
-        return [block for block in rejected if not block.has("placeholder") and not is_the_template(block)]
+        return [block for block in rejected if not block.has("placeholder")]
 
     @cached_property
     def maybe_newer(self) -> list[tuple[Block, str]]:
@@ -109,13 +109,18 @@ class Situation:
 
     @cached_property
     def signs(self) -> list[tuple[Sign, Sighting]]:
-        """Those that count against the candidate. Another Project's are not of this record."""
+        """Those that count against the candidate."""
+        return [(sign, seen) for sign, seen in self.open_signs if self._counts(sign, seen)]
+
+    @cached_property
+    def open_signs(self) -> list[tuple[Sign, Sighting]]:
+        """Those that their own chat did not end. Another Project's are not of this record."""
         project = self.candidate.block.origin.project
         own = [sign for sign in self.report.signs if not project or sign.origin.project in (project, None)]
         by_sighting = {(sign.id, one): sign for sign in own for one in sign.sightings}
         current = sightings_of(by_sighting.keys())
         found = ((by_sighting[str(key), one], one) for key, sightings in current.items() for one in sightings)
-        return [(sign, one) for sign, one in found if not self._is_ended(one) and self._counts(sign, one)]
+        return [(sign, one) for sign, one in found if not self._is_ended(one)]
 
     def _counts(self, sign: Sign, seen: Sighting) -> bool:
         seq, stood_at = self.candidate.seq, self.lineage.at(seen.after)
