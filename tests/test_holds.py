@@ -109,6 +109,9 @@ UNDATED = stamped(delta(1, 4), "soon")
             "entries-rewritten",
         ),
         ([chat(delta(1)), pretty(scoped(2, FOUR, approvals=1)["current_state"])], "entries-rewritten"),
+        ([chat(delta(1), edited(scoped(2, FOUR, 0, 1, "Amend AD-1"), f"{ENTRY}.0.authorized_at", "2027"))], 2),
+        ([chat(delta(1), edited(scoped(2, FOUR, 0, 1, "Longer"), f"{ENTRY}.0.authorized_at", "2027"))], "entries-lost"),
+        ([chat(delta(1), edited(scoped(2, "Sing", 0, 1, "AD-1"), f"{ENTRY}.0.authorized_at", "2027"))], "entries-lost"),
         # Forks and revocations
         ([chat(delta(1), delta(2)), chat(delta(1), scoped(2, FOUR, 1), scoped(3, FOUR, 1))], "entries-lost"),
         ([chat(delta(5), delta(6, 4))], "entries-lost"),

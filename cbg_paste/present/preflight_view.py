@@ -8,7 +8,6 @@ from cbg_paste.present.actions import next_steps, question
 from cbg_paste.present.view import Styled, View
 from cbg_paste.recovery.echoes import echoes
 from cbg_paste.recovery.handover import LONGEST_PASTE, l1a_material
-from cbg_paste.recovery.states import changes
 from cbg_paste.wording import count, listing, name, place, seq_of, shorten
 
 _MOST_TURNS, _MOST_CHANGES = 3, 3
@@ -81,8 +80,8 @@ def _show_what_is_restored(view: View, answer: Preflight, block: Block) -> None:
     approvals = f"{count(statuses.count('persisted'), 'approval')} in force"
     for status, words in (("pending_persistence", "approved but not yet saved"), ("revoked", "revoked")):
         approvals += f", {statuses.count(status):,} {words}" if status in statuses else ""
-    parent, chat = answer.now and answer.now.candidate.parent, block.origin.conversation
-    step = [one for one in changes(parent.state, block.record) if one.event != "restamped"] if parent else []
+    own, chat = answer.now and answer.now.candidate, block.origin.conversation
+    step = [one for one in own.step() if one.event != "restamped"] if own and own.parent else []
     step = [one for one in step if one.subject not in ("source", "artifact") and one.event != "renumbered"] or step
     changed = [shorten(str(change), 100) for change in step[:_MOST_CHANGES]]
     changed += [f"and {len(step) - _MOST_CHANGES:,} more, which the history lists"] * (len(step) > _MOST_CHANGES)

@@ -1,15 +1,12 @@
 """Follows each approval from state to state: where it was last in force or revoked, and which words were approved."""
 
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
 from cbg_paste.model import Json
 from cbg_paste.recovery.garbling import damage_in
 from cbg_paste.recovery.lineage import Lineage, Snapshot
-from cbg_paste.recovery.sameness import id_and_time, is_in_force, pair_up, scope_of, wording
-
-_WORD = r"[\u2e80-\u9fff\uac00-\ud7af\u0e00-\u0eff]|[^\W\u2e80-\u9fff]+"  # a character, where words have no spaces
+from cbg_paste.recovery.sameness import id_and_time, is_in_force, names_the_id, pair_up, scope_of, wording, words_of
 
 
 class Entry(NamedTuple):
@@ -60,7 +57,7 @@ class Approvals:
         """Only the state before can show that an entry with other words is the same: a fork reuses ids and times."""
         parent, entries = snapshot.parent, snapshot.entries
         before, inherited = (parent.entries, self.of[parent]) if parent else ([], [])
-        pairs = pair_up(before, entries)
+        pairs = pair_up(before, entries, snapshot.decision)
         taken = {inherited[index] for index in pairs.values()}
         adds_one = len(pairs) < len(entries)
         is_adopted = any(sighting.opens_chat for sighting in snapshot.sightings)
@@ -97,8 +94,8 @@ class Approvals:
             return
         if approval not in self._by_scope[scope_of(fields)][-50:]:
             self._by_scope[scope_of(fields)].append(approval)
-        decision = _decision(entry.snapshot)
-        is_named = bool(decision) and _names(decision, fields, old or approved, approved)
+        decision = entry.snapshot.decision
+        is_named = bool(decision) and _says_so(decision, approved, fields)
         is_the_only_change = bool(decision and old and _is_reworded(old, fields) and not adds_one)
         if is_named and is_in_force(fields):
             approval.revoked = None
@@ -115,24 +112,13 @@ def _is_reworded(old: Json, new: Json) -> bool:
     )
 
 
-def _decision(snapshot: Snapshot) -> str:
-    decision = (snapshot.decided.data or {}).get("decision", "")
-    return str(decision if isinstance(decision, str) else f"{decision['summary']}\n{decision['authorized_delta']}")
-
-
-def _names(decision: str, new: Json, old: Json, approved: Json) -> bool:
-    """Does a decision name the entry's id, or have its new words?"""
-    ids = "|".join(re.escape(entry["delta_id"]) for entry in (new, old) if not entry["delta_id"].isdigit())
-    if ids.strip("|") and re.search(rf"(?<![A-Za-z0-9_-])(?:{ids})(?![A-Za-z0-9_]|-[0-9])", decision):
+def _says_so(decision: str, approved: Json, new: Json) -> bool:
+    """Does a decision name the entry's id, or have its new words? They must be about the same thing as the old."""
+    if names_the_id(decision, new) or names_the_id(decision, approved):
         return True
     field = "target" if scope_of(approved) == scope_of(new) and _is_reworded(approved, new) else "scope"
-    words, former, said = (
-        set(re.findall(_WORD, text.casefold())) for text in (new.get(field, ""), approved.get(field, ""), decision)
-    )
-    if not words:
-        return False
-    shares_its_subject = len(words & former & said) * 3 >= len(words & former)
-    is_quoted = wording(new[field]) in wording(decision) and not (
-        words < former and wording(approved[field]) in wording(decision)
-    )
-    return is_quoted or bool(words - former and words - former <= said and shares_its_subject)
+    words, former, said = map(words_of, (new.get(field, ""), approved.get(field, ""), decision))
+    if words - former:
+        return words - former <= said and len(words & former & said) * 3 >= len(words & former)
+    quotes_the_old_words = words != former and wording(approved[field]) in wording(decision)
+    return bool(words) and wording(new[field]) in wording(decision) and not quotes_the_old_words

@@ -10,6 +10,7 @@ from typing import Literal
 from cbg_paste.model import Block, Json, Sighting, latest
 from cbg_paste.recovery.garbling import garbled_values, skeleton
 from cbg_paste.recovery.sameness import all_content, extends, pair_up
+from cbg_paste.recovery.states import LISTS, Change, changes
 from cbg_paste.times import instant
 
 Route = Literal["paste", "upload"]
@@ -66,11 +67,24 @@ class Snapshot:
     @cached_property
     def decided(self) -> Block:
         """The copy that came with the change. A reprint has the same state, and may give any decision."""
+        if not self.copies[1:]:
+            return self.block
         own = {copy.id for copy in self.copies}
         firsts = [c for c in self.copies if c.is_delta and any(one.after not in own for one in c.sightings)]
         return min(
             firsts, key=lambda c: (all(one.pasted for one in c.sightings), c.time or "", c.id), default=self.block
         )
+
+    @property
+    def decision(self) -> str:
+        """Its words. A state file has none."""
+        words = (self.decided.data or {}).get("decision", "")
+        return words if isinstance(words, str) else f"{words['summary']}\n{words['authorized_delta']}"
+
+    def step(self, additions: bool = True) -> list[Change]:
+        """What changed since its parent."""
+        before = self.parent.state if self.parent else {key: [] for key in LISTS}
+        return list(changes(before, self.state, self.decision, additions))
 
 
 class Lineage:

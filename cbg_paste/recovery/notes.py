@@ -6,7 +6,7 @@ from cbg_paste.model import Report
 from cbg_paste.recovery.lineage import Snapshot
 from cbg_paste.recovery.sameness import is_in_force
 from cbg_paste.recovery.situation import Situation
-from cbg_paste.recovery.states import Change, changes
+from cbg_paste.recovery.states import Change
 from cbg_paste.wording import listing, name, place, quote, seq_range
 
 _RECENT_STEPS = 3
@@ -64,7 +64,7 @@ def blocking_decisions(now: Situation) -> Iterator[str]:
 
 def entries_changed(now: Situation) -> Iterator[str]:
     for earlier, later in _way(now):
-        for change in filter(_is_suspect, changes(earlier.state, later.state, additions=False)):
+        for change in filter(_is_suspect, later.step(additions=False)):
             shown = change._replace(event="vanished") if change.after is None else change
             yield f"from seq {earlier.seq} to {later.seq}, {shown}"
 

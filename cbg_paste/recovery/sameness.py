@@ -1,5 +1,6 @@
 """When two entries are the same approval, and two states the same state, whatever a model's drift."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
@@ -8,6 +9,7 @@ from unicodedata import normalize
 from cbg_paste.model import Json
 from cbg_paste.times import instant
 
+_WORD = r"[\u2e80-\u9fff\u0e00-\u0eff]|[^\W\u2e80-\u9fff\u0e00-\u0eff]+"  # a character, where words have no spaces
 _PLAIN = str.maketrans(dict.fromkeys("\"'‘’‚‛“”„‟«»‹›「」`", "'") | dict.fromkeys("‐‑‒–—―−", "-"))
 
 
@@ -45,7 +47,7 @@ _LIKENESSES: tuple[Callable[[Json], Hashable], ...] = (
 )
 
 
-def pair_up(old: Sequence[Json], new: Sequence[Json]) -> dict[int, int]:
+def pair_up(old: Sequence[Json], new: Sequence[Json], decision: str = "") -> dict[int, int]:
     """For each approval of `new` that `old` has too, its index there. Two entries of one state are never the same."""
     shared = len(old) if old == new[: len(old)] else 0  # most often a list has only grown
     pairs = {index: index for index in range(shared)}
@@ -57,7 +59,30 @@ def pair_up(old: Sequence[Json], new: Sequence[Json]) -> dict[int, int]:
         for index, entry in enumerate(new if waiting else ()):
             if index not in pairs and (alike := waiting.get(likeness(entry))):
                 pairs[index] = alike.pop()
+    if decision and len(pairs) < min(len(old), len(new)):
+        left = {old[index]["delta_id"]: index for index in set(unpaired).difference(pairs.values())}
+        for index, entry in enumerate(new):
+            earlier = left.get(entry["delta_id"])
+            if index not in pairs and earlier is not None and _is_amended(old[earlier], entry, decision):
+                pairs[index] = left.pop(entry["delta_id"])
     return pairs
+
+
+def _is_amended(old: Json, new: Json, decision: str) -> bool:
+    """It may have been given a new time, if the decision names its id and most of its words stay."""
+    former = words_of(old["scope"])
+    return names_the_id(decision, new) and len(former & words_of(new["scope"])) * 2 > len(former)
+
+
+def names_the_id(decision: str, entry: Json) -> bool:
+    """A bare number is no name."""
+    name = entry["delta_id"]
+    pattern = rf"(?<![A-Za-z0-9_-]){re.escape(name)}(?![A-Za-z0-9_]|-[0-9])"
+    return bool(name.strip(" 0123456789") and name in decision and re.search(pattern, decision))
+
+
+def words_of(text: str) -> set[str]:
+    return set(re.findall(_WORD, text.casefold()))
 
 
 def content(state: Json, key: str) -> list[str]:

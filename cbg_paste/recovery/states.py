@@ -33,7 +33,7 @@ class Change(NamedTuple):
         return f"{self.subject} {self.id} {self.event}: {self.detail}"
 
 
-def changes(old: Json, new: Json, additions: bool = True) -> Iterator[Change]:
+def changes(old: Json, new: Json, decision: str = "", additions: bool = True) -> Iterator[Change]:
     """For valid states. The order of lists, the spelling of a time and `state_file` artifacts make no difference."""
     for key in LISTS:
         before, after = old[key], new[key]
@@ -43,12 +43,12 @@ def changes(old: Json, new: Json, additions: bool = True) -> Iterator[Change]:
                 [dict(e) for e in entries[shared:] if e.get("artifact_type") != "state_file"]
                 for entries in (before, after)
             )
-            yield from _list_changes(key, before, after)
+            yield from _list_changes(key, before, after, decision)
 
 
-def _list_changes(key: str, old: list[Json], new: list[Json]) -> Iterator[Change]:
+def _list_changes(key: str, old: list[Json], new: list[Json], decision: str) -> Iterator[Change]:
     (subject, described_by, came, went), id_key = LISTS[key], state_lists()[key]
-    pairs = pair_up(old, new) if key == "authorized_deltas" else _by_id(old, new, id_key)
+    pairs = pair_up(old, new, decision) if key == "authorized_deltas" else _by_id(old, new, id_key)
     for index, entry in enumerate(new):
         if index not in pairs:
             status = entry.get("status")

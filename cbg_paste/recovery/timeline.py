@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from cbg_paste.model import Block, Report, projects_of
 from cbg_paste.recovery.echoes import echoes, is_the_template
 from cbg_paste.recovery.lineage import Lineage, Snapshot
-from cbg_paste.recovery.states import LISTS, Change, changes
+from cbg_paste.recovery.states import Change
 
 _UNKNOWN = 10**101  # past any seq
 
@@ -60,7 +60,7 @@ def _steps(blocks: Sequence[Block], project: str | None) -> Iterator[Step]:
 
 def _step(snapshot: Snapshot, project: str | None, is_fork: bool) -> Step:
     parent = snapshot.parent
-    what = tuple(changes(parent.state if parent else {key: [] for key in LISTS}, snapshot.state))
+    what = tuple(snapshot.step())
     step = Step(
         "snapshot", snapshot.seq, project, snapshot.block, len(snapshot.copies), parent.block if parent else None, what
     )
