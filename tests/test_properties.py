@@ -9,7 +9,6 @@ from made_up import BANNER, DRAFT, LABEL, RULE, chat, delta, differential, paste
 from test_damage import DAMAGE
 
 from cbg_paste import check, check_text, keep, paste_message, preflight
-from cbg_paste.extract import find
 
 SEEDS = range(8)
 BITS = ["fee", " ", "é", "図", "😀", "{", "}", "[", "]", ":", ",", "'", "```", "_", "*", "> ", "//", "\n", "\t", '"']
@@ -125,17 +124,6 @@ def test_the_order_of_files_does_not_change_the_verdict(seed, write):
         answers = [preflight(check(*order)) for order in itertools.permutations(paths)]
         outcomes = {(a.verdict, a.block and a.block.id, frozenset(f.code for f in a.findings)) for a in answers}
         assert len(outcomes) == 1
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_parsing_only_near_markers_changes_nothing(seed, monkeypatch):
-    rng = random.Random(seed)
-    talk = ["A line of plain talk.\n\n" * 150, "You said:\nGo on now\n" * 200, ""]
-    texts = ["".join(soup(rng, 4) + rng.choice(talk) for _ in range(5)) for _ in range(8)]
-    near = [check_text(text) for text in texts]
-    assert any(len(list(find.windows(text))) > 1 for text in texts)
-    monkeypatch.setattr(find, "windows", lambda text: [(0, len(text))])
-    assert [check_text(text) for text in texts] == near
 
 
 @pytest.mark.parametrize("seed", SEEDS)

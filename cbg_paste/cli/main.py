@@ -2,23 +2,46 @@
 
 import io
 import os
+import stat
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib import import_module
 from typing import NoReturn
 
+from cbg_paste import Refused, Report
+from cbg_paste.app import running
+from cbg_paste.app.request import FRONT_END, Request, Result
 from cbg_paste.cli.arguments import parse
-from cbg_paste.cli.terminal import complain
+from cbg_paste.cli.dialogue import chosen, confirmed, someone_is_there
+from cbg_paste.cli.progress import progress_bar
+from cbg_paste.cli.terminal import Terminal, complain
+from cbg_paste.present.view import View
+
+_STATUS = {"yes": 0, "no": 1, "trouble": 2}
+
+
+def run_and_exit() -> NoReturn:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace", write_through=False)
+        setattr(sys, name, stream)
+    try:
+        status = main(sys.argv[1:])
+    except SystemExit as stop:  # help, the version or a wrong call
+        status = int(stop.code or 0)
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)  # taking the interpreter apart would only cost time
 
 
 def main(words: list[str]) -> int:
-    options = parse(words)
+    request, output = parse(words)
     try:
-        status: int = import_module(f"cbg_paste.cli.{options.command}").run(options)
+        status = _watch(str(request.save)) if request.command == "watch" else _answer(_with_a_source(request), output)
         sys.stdout.flush()
     except KeyboardInterrupt:
-        if options.command == "watch":
-            return 0
         complain("stopped before the end, so there is no verdict")
         return 130
     except BrokenPipeError:
@@ -32,17 +55,94 @@ def main(words: list[str]) -> int:
     return status
 
 
-def run_and_exit() -> NoReturn:
-    for name in ("stdout", "stderr"):
-        stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace", write_through=False)
-        setattr(sys, name, stream)
+def _with_a_source(request: Request) -> Request:
+    """With none named: a pipe if there is one, else the clipboard. A fresh install needs none."""
+    if request.sources:
+        return request
+    with suppress(OSError):
+        if sys.stdin and stat.S_IFMT(os.fstat(0).st_mode) in (stat.S_IFIFO, stat.S_IFREG, stat.S_IFSOCK):
+            return request._replace(sources=(FRONT_END,))
+    return request._replace(clipboard=request.clipboard or request.purpose != "fresh-install")
+
+
+def _answer(request: Request, output: str, report: Report | None = None) -> int:
+    """`report` is what the same sources gave a moment ago."""
+    if report is None:
+        with ExitStack() as stack:
+            report = running.read(request, sys.stdin.buffer if sys.stdin else io.BytesIO(), progress_bar(stack))
+    can_ask = output == "text" and someone_is_there()
     try:
-        status = main(sys.argv[1:])
-    except SystemExit as stop:  # --help, --version or a wrong call
-        status = int(stop.code or 0)
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError):
-            stream.flush()
-    os._exit(status)  # taking the interpreter apart would only cost time
+        result = running.decide(request, report)
+        if can_ask and (request := confirmed(result)) != result.request:
+            result = running.decide(request, report)
+    except Refused as refusal:
+        for source in report.unread:
+            complain(f"could not read {source.path}: {source.error}")
+        complain(str(refusal))
+        return 2
+    result = running.carry_out(result)
+    view = import_module(f"cbg_paste.present.{request.command}_view").view_of(result)
+    offers_choices = (
+        can_ask
+        and request.copy
+        and request.purpose == "paste"
+        and bool(result.answer and result.answer.verdict == "hold")
+    )
+    _write(result, view, output, offers_choices)
+    if offers_choices and (choice := chosen(view)):
+        is_read_anew = choice.encoding != request.encoding or choice == request.again("preflight")._replace(
+            save=request.save
+        )
+        return _answer(choice._replace(copy=choice.copy or not choice.state), output, None if is_read_anew else report)
+    return _STATUS[result.outcome]
+
+
+def _write(result: Result, view: View, output: str, numbered: bool) -> None:
+    for delivery in result.deliveries:
+        if delivery.to == FRONT_END:
+            _write_data(delivery.text)
+    stream = sys.stderr if FRONT_END in (result.request.message, result.request.state) else sys.stdout
+    if output == "json":
+        from cbg_paste.present.as_json import json_lines
+
+        stream.writelines(json_lines(result, view))
+    elif output == "markdown":
+        from cbg_paste.present.as_markdown import markdown_lines
+
+        _write_data("".join(markdown_lines(view)))
+    else:
+        Terminal(stream).draw(view, numbered)
+
+
+def _write_data(text: str) -> None:
+    """As UTF-8 whatever the locale: it is not a report."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
+
+
+def _watch(folder: str) -> int:
+    import signal
+
+    from cbg_paste.app.watcher import Event, Watcher
+    from cbg_paste.clipboard import NoClipboard
+    from cbg_paste.present.watch_view import view_of
+
+    def tell(event: Event) -> None:
+        terminal.draw(view_of(event, folder))
+        sys.stdout.flush()
+
+    terminal = Terminal(sys.stdout)
+    try:
+        watcher = Watcher(folder, tell)
+    except OSError as error:
+        complain(f"cannot keep blocks in {folder}: {error.strerror}")
+        return 2
+    for stop in (signal.SIGINT, signal.SIGTERM):  # also as a background job, or at log-out: take a last look
+        signal.signal(stop, lambda *_: setattr(watcher, "is_stopping", True))
+    try:
+        watcher.watch()
+    except NoClipboard as error:
+        complain(str(error).partition(";")[0])
+        return 2
+    return 0

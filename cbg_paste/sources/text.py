@@ -7,7 +7,7 @@ from cbg_paste.markers import has_marker
 from cbg_paste.model import Source
 from cbg_paste.sources.base import File, Opened, Read, Unreadable
 from cbg_paste.sources.bundle import holds_conversations
-from cbg_paste.store.layout import as_message
+from cbg_paste.sources.kept import as_message
 
 _STARTS_AS_JSON = rb'\s*+(?:\[\s*+)*(?:\{\s*["}]|\[\s*(?:["\]]|null))|"[^"\n]*\\[n"]'
 _STARTS_AS_A_BLOCK = rb'(?i)\s*\{\s*"(?:type"\s*:\s*"CANON_|protocol"\s*:\s*"canon-|CANON_STATE_DELTA"\s*:\s*\{)'

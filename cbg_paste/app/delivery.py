@@ -1,0 +1,119 @@
+"""Takes finished texts to files and the clipboard. Nothing that was there is lost on the way."""
+
+import os
+import re
+import stat
+from contextlib import suppress
+
+from cbg_paste import Refused, Report, check_text, preflight
+from cbg_paste.app.memory import joined, save
+from cbg_paste.app.request import FRONT_END, Delivery, Result, Saved
+from cbg_paste.clipboard import Clipboard
+from cbg_paste.folders import data_folder
+from cbg_paste.sources.base import Unreadable
+from cbg_paste.sources.reader import CLIPBOARD
+from cbg_paste.store.atomic import write_atomically
+from cbg_paste.wording import count, describe
+
+_OUR_COMMAND = "it holds a cbg-paste command, which replaced the chat when you copied it; copy the chat again"
+
+
+def delivered(result: Result) -> Result:
+    """With each delivery's error. If one file may not be written, nothing is delivered."""
+    files = [one for one in result.deliveries if one.to not in (None, FRONT_END)]
+    if len({os.path.realpath(str(one.to)) for one in files}) < len(files):
+        error = Refused("cannot-write", "it is named for both message and state")
+        return result._replace(deliveries=(files[0]._replace(error=error),))
+    for one in files:
+        if objection := _objection(one, result):
+            return result._replace(deliveries=(one._replace(error=objection),))
+    errors: dict[str | None, Refused | None] = {}
+    if result.request.copy and result.message:
+        result, refusal = _copied(result, result.message)
+        if refusal and refusal.code == "record-exists":
+            return result._replace(deliveries=(Delivery("message", None, "", refusal),))
+        errors[None] = refusal
+    errors |= {one.to: _written(str(one.to), one.text) for one in files}
+    return result._replace(deliveries=tuple(one._replace(error=errors.get(one.to)) for one in result.deliveries))
+
+
+def _objection(delivery: Delivery, result: Result) -> Refused | None:
+    try:
+        target = os.stat(str(delivery.to))
+        if not stat.S_ISREG(target.st_mode):
+            return Refused("cannot-write", "it is not a regular file")
+        if _holds(str(delivery.to), delivery.text):
+            return None
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        return Refused("cannot-write", describe(error))
+    sources: list[str | int] = [source.path for source in result.report.sources]
+    for source in [*sources, *(0 if name == FRONT_END else name for name in result.request.sources)]:
+        with suppress(OSError, ValueError):
+            if os.path.samestat(os.stat(source), target):
+                return Refused("is-a-source", "it is one of the sources, which are never replaced")
+    return None if result.request.force else Refused("file-exists", "it has other content")
+
+
+def _holds(path: str, text: str) -> bool:
+    data = text.encode()
+    with suppress(FileNotFoundError), open(path, "rb") as file:
+        return file.read(len(data) + 1) == data
+    return False
+
+
+def _written(path: str, text: str) -> Refused | None:
+    try:
+        if not _holds(path, text):
+            write_atomically(os.path.realpath(path), text.encode())
+    except OSError as error:
+        return Refused("cannot-write", describe(error))
+    return None
+
+
+def _copied(result: Result, text: str) -> tuple[Result, Refused | None]:
+    """The clipboard may be the only place that still has a chat, so it is read first."""
+    with Clipboard() as board:
+        there = check_text(_text_on(board), CLIPBOARD)
+        if there.blocks and result.request.purpose == "fresh-install":
+            why = f"it holds {count(len(there.blocks), 'block')} of an earlier record, which a fresh install would lose"
+            return result, Refused("record-exists", why)
+        result = result._replace(rescued=_rescued(result, there, text))
+        if result.rescued and result.rescued.error:
+            why = f"it holds blocks that could not be kept in {result.rescued.folder} ({result.rescued.error})"
+            return result, Refused("cannot-write", why)
+        try:
+            board.copy(text)
+        except Unreadable as error:
+            return result, Refused(error.code, str(error))
+    return result, None
+
+
+def _text_on(board: Clipboard) -> bytes:
+    with suppress(Unreadable):
+        return board.paste()
+    return b""
+
+
+def _rescued(result: Result, there: Report, message: str) -> Saved | None:
+    """Keeps the clipboard's blocks, unless the message carries them or makes them moot."""
+    carried = {block.id for block in check_text(message).blocks}
+    if all(block.id in carried for block in there.live):
+        return None
+    if result.request.purpose == "paste" and result.answer and result.answer.block:
+        together = preflight(joined(result.report, there._replace(sources=())))
+        if (
+            together.now
+            and together.block
+            and together.now.lineage.at(result.answer.block.id) is together.now.candidate
+        ):
+            return None
+    return save(there, result.request.save or os.path.join(data_folder(), f"clipboard-{there.live[-1].id}"))
+
+
+def with_a_word_on_the_clipboard(report: Report) -> Report:
+    with Clipboard() as board:
+        is_ours = re.fullmatch(rb"[^\n]{0,100}\bcbg-paste [^\n]*\s*", _text_on(board))
+    noted = (one._replace(note=_OUR_COMMAND) if is_ours and one.path == CLIPBOARD else one for one in report.sources)
+    return report._replace(sources=tuple(noted))

@@ -1,0 +1,93 @@
+"""Watches the clipboard, and keeps each block that is copied. Nothing else from it is stored or passed on."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from cbg_paste import Block, Preflight, Report, check, check_text, preflight
+from cbg_paste.app.memory import in_copy_order, save
+from cbg_paste.clipboard import NO_TEXT, Clipboard, NoClipboard
+from cbg_paste.sources.base import Unreadable
+from cbg_paste.sources.reader import CLIPBOARD
+from cbg_paste.store.keep import make_folder
+
+_REST, _LONGEST_REST = 0.2, 3.0  # seconds between two looks
+_REST_FOR_WORK = 8  # while the clipboard is slow to read, rest this many times as long as a look takes
+
+Trouble = Literal["begun", "cannot-read", "cannot-save"]
+
+
+class Event(NamedTuple):
+    kind: Trouble | Literal["copied", "kept", "ended"]
+    details: Sequence[str] = ()
+    new: Sequence[Block] = ()
+    known: Sequence[Block] = ()
+    answer: Preflight | None = None  # on the folder
+
+
+class Watcher:
+    def __init__(self, folder: str, tell: Callable[[Event], None]) -> None:
+        """Raises OSError if the folder cannot be made."""
+        make_folder(folder)
+        self.folder, self.tell = folder, tell
+        self.is_stopping = False  # the front end sets this
+        self._looks: queue.SimpleQueue[bytes | Unreadable | None] = queue.SimpleQueue()
+        self._unsaved: list[Report] = []
+        self._said: dict[Trouble, str] = {}
+
+    def watch(self) -> None:
+        """Raises NoClipboard. Another thread does the looking, so that no copy is missed while one is saved."""
+        threading.Thread(target=self._look, daemon=True).start()
+        seen = b""
+        while (look := self._looks.get()) is not None:
+            if isinstance(look, NoClipboard):
+                raise look
+            self._tell_once("begun", self.folder)
+            self._tell_once("cannot-read", str(look).partition(";")[0] if isinstance(look, Unreadable) else "")
+            if isinstance(look, bytes) and look != seen:
+                self._judge(seen := look)
+            self._save()
+        self.tell(Event("ended", new=[block for report in self._unsaved for block in report.blocks]))
+
+    def _look(self) -> None:
+        try:
+            with Clipboard() as board:
+                while True:
+                    is_the_last, start = self.is_stopping, time.perf_counter()
+                    try:
+                        self._looks.put(board.paste() or Unreadable("clipboard-empty", NO_TEXT))
+                    except Unreadable as error:
+                        self._looks.put(error)
+                    if is_the_last:
+                        return
+                    cost = time.perf_counter() - start
+                    time.sleep(max(cost * _REST_FOR_WORK, _REST) if cost * _REST_FOR_WORK < _LONGEST_REST else _REST)
+        finally:
+            self._looks.put(None)
+
+    def _judge(self, data: bytes) -> None:
+        copied = check_text(data, CLIPBOARD)._replace(sources=(), talk=())
+        if not copied.blocks and not copied.signs:
+            return
+        earlier = {(b.id, b.errors) for report in (check(self.folder), *self._unsaved) for b in report.blocks}
+        blocks = {(block.id, block.errors): block for block in copied.live}
+        new, known = ([block for key, block in blocks.items() if (key in earlier) == was] for was in (False, True))
+        self.tell(Event("copied", new=new, known=known))
+        self._unsaved.append(copied)
+
+    def _save(self) -> None:
+        """What cannot be saved now is tried again after each look."""
+        while self._unsaved:
+            saved = save(in_copy_order(check(self.folder), self._unsaved[0]), self.folder)
+            self._tell_once("cannot-save", saved.error or "")
+            if saved.error:
+                return
+            del self._unsaved[0]
+            self.tell(Event("kept", saved.new, answer=preflight(check(self.folder))))
+
+    def _tell_once(self, kind: Trouble, detail: str) -> None:
+        if detail and self._said.get(kind) != detail:
+            self.tell(Event(kind, [detail]))
+        self._said[kind] = detail
