@@ -22,6 +22,8 @@ except ImportError:
             return self._lowered.find(word, start)
 
 
+__all__ = ["Data", "Haystack", "has_marker", "offsets", "shows_a_state"]
+
 Data = bytes | bytearray | memoryview
 
 _WORDS = (

@@ -253,8 +253,8 @@ LONG = json.dumps([RULES, *(conversation(os.urandom(500).hex(), "x") for _ in ra
         ("export.zip", zipped({"conversations.json": LONG})[:-2000], [1, 2], "cut short"),
         ("export.zip", zipped({"conversations.json": LONG}, zipfile.ZIP_STORED).replace(b'"x"', b'"y"'), [], "corrupt"),
         ("export.zip", "", [], "cut short"),
-        ("chat.pdf", "%PDF-1.7", [], "save it as text"),
-        ("chat", zipped({"[Content_Types].xml": TEXT}), [], "save it as text"),
+        ("chat.pdf", "%PDF-1.7", [], "cut short"),
+        ("chat", zipped({"[Content_Types].xml": TEXT}), [], "cannot be read"),
         ("photo.png", b"\x89PNG\0\0", [], "not text"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
@@ -296,7 +296,7 @@ def test_what_an_export_lacks_or_hides_is_reported(write):
         "See file.", "user", metadata={"attachments": [{"id": "file-A"}, {"id": "b", "mime_type": "image/png"}]}
     )
     assert "lacks 1 attached file" in scanned(conversation("T", delta(1), sent)).sources[0].note
-    assert "hidden parts" in check_text(f"<html><script>{TEXT}</script>").sources[0].note
+    assert check_text(f"<html><script>{TEXT}</script>").unread[0].code == "not-read-whole"
     shards = {"conversations-000.json": EXPORT, "conversations-002.json": "[]", "chat.html": f"<pre>{reply(delta(3))}"}
     report = check(write("export.zip", zipped(shards)))
     assert (seqs(report), report.unread[0].path[-8:]) == ([1, 2, 3], "001.json")

@@ -2,11 +2,16 @@
 
 import json
 import random
+import runpy
+import sys
 
 import pytest
-from made_up import BANNER, DRAFT, LABEL, conversation, delta, differential, paste, pretty, reply, state
+import saved_as
+from conftest import ROOT
+from made_up import BANNER, DRAFT, LABEL, chat, conversation, delta, differential, paste, pretty, reply, state
+from test_exports import zipped
 
-from cbg_paste import check_text
+from cbg_paste import check, check_text, markers, preflight
 from cbg_paste.sources import exports
 
 PIECES = [
@@ -37,3 +42,49 @@ def test_skipping_conversations_without_a_marker_changes_nothing(seed, monkeypat
     assert skipping.blocks
     monkeypatch.setattr(exports, "has_marker", lambda _: True)
     assert check_text(text).blocks == skipping.blocks
+
+
+def damaged(rng, data):
+    """Whole, cut, or with a stretch overwritten."""
+    at = rng.randrange(len(data) * 2 // 3, len(data))
+    return rng.choice([data, data[:at], data[:at] + rng.randbytes(9) + data[at + 9 :]])
+
+
+NEWER = {kind.__name__: kind(reply(delta(3))) for kind in saved_as.KINDS}
+NEWER |= {path.name: path.read_bytes() for path in sorted((ROOT / "tests/documents").iterdir())}
+
+
+@pytest.mark.parametrize("kind", NEWER)
+def test_a_newer_delta_in_any_source_whole_or_damaged_never_leaves_an_older_one_ready(kind, write):
+    rng = random.Random(kind)
+    folder = write("chats/old.txt", chat(delta(1))).parent
+    for _ in range(15):
+        data = damaged(rng, NEWER[kind])
+        write("chats/new", damaged(rng, zipped({"new": data})) if rng.random() < 0.3 else data)
+        answer = preflight(check(folder))
+        assert answer.verdict == "hold" or answer.block.seq > 1, data[-300:]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_markers_are_the_same_without_stringzilla(seed, monkeypatch):
+    monkeypatch.setitem(sys.modules, "stringzilla", None)
+    plain = runpy.run_path(markers.__file__)["has_marker"]
+    rng = random.Random(seed)
+    words = ["sTaTe", "DeLtA", "_", "\\_", " ", "é", "\udcff", "seq", LABEL, "a CANON_STATE_DELTA", "is it", ","]
+    for _ in range(500):
+        data = "".join(rng.choices(words, k=4)).encode(errors="surrogateescape")
+        assert markers.has_marker(data) == plain(data), data
+
+
+@pytest.mark.parametrize(
+    ("text", "is_marked"),
+    [
+        *(
+            (text, True)
+            for text in (LABEL, "[STATE", "cAnOn\\_sTaTe\\_dElTa", "State\xa0Delta", "[SAFE TO SAVE]", DRAFT)
+        ),
+        *((text, False) for text in ("a river delta", f"under {LABEL} as usual", "a CANON_STATE_DELTA, then", "a\\_b")),
+    ],
+)
+def test_what_is_a_marker(text, is_marked):
+    assert markers.has_marker(text) == markers.has_marker(json.dumps(text).encode()) == is_marked

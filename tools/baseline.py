@@ -1,6 +1,7 @@
 """The scripts that an operator would write instead. Each prints the seq of every valid delta.
 
 python baseline.py export FILE    an export, plain or zipped
+python baseline.py expert FILE    the same as an expert would write it, with orjson and jsonschema-rs
 python baseline.py text PATH      a transcript, a saved page, or a folder of transcripts
 python baseline.py bare FILE      one delta as bare JSON
 python baseline.py trusting FILE  the same, without the check of the schema that jsonschema.validate makes
@@ -10,7 +11,14 @@ import json
 import os
 import sys
 
-import jsonschema
+kind, path = sys.argv[1:]
+if kind == "expert":
+    import jsonschema_rs as jsonschema
+    from orjson import loads
+else:
+    from json import loads
+
+    import jsonschema
 
 
 def load(path):
@@ -32,17 +40,17 @@ def search(text):
             print(value["seq"])
 
 
-kind, path = sys.argv[1:]
 if kind == "bare":
     jsonschema.validate(value := load(path), schema)
     print(value["seq"])
 elif kind == "trusting":
     validator.validate(value := load(path))
     print(value["seq"])
-elif kind == "export":
+elif kind in ("export", "expert"):
     import zipfile
 
-    chats = json.loads(zipfile.ZipFile(path).read("conversations.json")) if path.endswith(".zip") else load(path)
+    with zipfile.ZipFile(path).open("conversations.json") if path.endswith(".zip") else open(path, "rb") as file:
+        chats = loads(file.read())
     for chat in chats:
         for node in chat["mapping"].values():
             for part in ((node["message"] or {}).get("content") or {}).get("parts") or []:

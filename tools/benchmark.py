@@ -1,9 +1,12 @@
 """Times cbg-paste against the script that an operator would write. Each side is a whole process. POSIX only.
 
 python tools/benchmark.py [NAME...] [--size 0.1] [--every-command] [--inputs FOLDER]
+
+The expert's script needs `pip install orjson`. The documents need LibreOffice and Chromium, which save them.
 """
 
 import argparse
+import importlib.util
 import json
 import multiprocessing
 import os
@@ -24,6 +27,9 @@ API = "import sys, cbg_paste; cbg_paste.preflight(cbg_paste.check(sys.argv[1]))"
 WORK = {
     "export": (".json", "export", "scan"),
     "zipped_export": (".zip", "export", "scan"),
+    "prose_export": (".json", "export", "scan"),
+    "zipped_prose_export": (".zip", "export", "scan"),
+    "seq_mentions": (".json", "export", "scan"),
     "mentions": (".json", "export", "scan"),
     "huge_conversation": (".json", "export", "scan"),
     "one_paste": (".json", "bare", "check"),
@@ -32,6 +38,11 @@ WORK = {
     "rejected": (".txt", "text", "check"),
     "small_files": ("", "text", "check"),
     "saved_page": (".html", "text", "check"),
+    # No operator's script reads these, so they have no baseline.
+    **{
+        name: (f".{name}", None, "check")
+        for name in ("docx", "odt", "rtf", "pdf", "mbox", "webarchive", "csv", "jsonl")
+    },
 }
 
 
@@ -58,12 +69,12 @@ def in_turn(sides, rounds):
     return {side: (statistics.median(t for t, _ in own), max(m for _, m in own)) for side, own in columns}
 
 
-def agree(ours, theirs):
+def agree(ours, theirs=None):
     """Goes a line at a time, because a child's peak memory starts at its parent's."""
     with subprocess.Popen([*ours, "--json"], stdout=subprocess.PIPE) as process:
         lines = (line.rstrip(b",\n") for line in process.stdout if line.startswith(b'    {"id"'))
         verdicts = [(block["seq"], block["accepted"]) for block in map(json.loads, lines)]
-    found = [int(seq) for seq in subprocess.check_output(theirs).split()]
+    found = [int(seq) for seq in subprocess.check_output(theirs).split()] if theirs else [*range(1, len(verdicts) + 1)]
     assert found and [seq for seq, accepted in verdicts if accepted] == found, "the two sides found different blocks"
     return len(verdicts)
 
@@ -75,8 +86,11 @@ def measure(name, folder, options):
         maker = multiprocessing.Process(target=make, args=(name, path, options.size))
         maker.start()
         maker.join()
-    sides = {command: [COMMAND, command, path], "baseline": [sys.executable, HERE / "baseline.py", mode, path]}
+    sides = {command: [COMMAND, command, path]}
+    sides |= {"baseline": [sys.executable, HERE / "baseline.py", mode, path]} if mode else {}
     blocks = agree(*sides.values())
+    if mode == "export" and importlib.util.find_spec("orjson"):
+        sides["expert"] = [sys.executable, HERE / "baseline.py", "expert", path]
     if options.every_command:
         sides |= {other: [COMMAND, other, path] for other in ("check", "preflight", "scan", "history")}
         sides |= {"--json": [COMMAND, "--json", path], "library": [sys.executable, "-c", API, path]}
@@ -89,8 +103,8 @@ def measure(name, folder, options):
     print(f"{name}: {size / 1e6:.3g} MB, {blocks:,} blocks")
     results = in_turn(sides, 31 if name == "one_paste" else options.rounds)
     for side, (seconds, memory) in results.items():
-        ratio = results["baseline"][0] / seconds
-        print(f"  {side:<10}{seconds:8.3f} s {memory:6.0f} MB {ratio:7.2f} times the baseline's speed", flush=True)
+        ratio = f"{results['baseline'][0] / seconds:7.2f} times the baseline's speed" if mode else ""
+        print(f"  {side:<10}{seconds:8.3f} s {memory:6.0f} MB {ratio}", flush=True)
 
 
 def main():

@@ -5,8 +5,12 @@ import json
 import random
 import uuid
 import zipfile
+from pydoc_data.topics import topics
 
+import saved_as
 from made_up import LABEL, chat, conversation, delta, differential, edited, message, pretty, reply
+
+import make_documents
 
 MB = 1_000_000
 rng = random.Random(0)
@@ -15,6 +19,9 @@ WORDS = COMMON * 120 + ["".join(rng.choices("etaoinshrdlucmfwyp", k=rng.randint(
 CODE = '```python\ndef fee(loan):\n    return {"days": loan.days, "due": [1, 2]}\n```'
 PARAGRAPHS = [" ".join(rng.choices(WORDS, k=rng.randint(15, 80))).capitalize() + "." for _ in range(5000)]
 PARAGRAPHS += [CODE] * 300 + ["**Café** — “quoted” text 😀, and a list:\n- one\n- two"] * 300
+
+
+PROSE = [paragraph for topic in topics.values() for paragraph in topic.split("\n\n")]
 
 
 def talk(most):
@@ -34,7 +41,13 @@ def turns(pairs):
     return [one for _ in range(pairs) for one in (turn(talk(2), "user"), turn(talk(9), "assistant"))]
 
 
-def export(path, size, mention=""):
+def prose_turns(pairs):
+    """Real prose, with next to no metadata."""
+    texts = ("\n\n".join(rng.choices(PROSE, k=rng.randint(1, most))) for _ in range(pairs) for most in (3, 30))
+    return [message(text, ("user", "assistant")[number % 2]) for number, text in enumerate(texts)]
+
+
+def export(path, size, mention="", turns=turns):
     with open(path, "w") as file:
         number = 0
         while file.tell() < 400 * MB * size:
@@ -46,8 +59,20 @@ def export(path, size, mention=""):
         file.write("]")
 
 
-def zipped_export(path, size):
-    export(plain := path.with_suffix(".tmp"), size)
+def prose_export(path, size):
+    export(path, size, turns=prose_turns)
+
+
+def zipped_prose_export(path, size):
+    zipped_export(path, size, prose_export)
+
+
+def seq_mentions(path, size):
+    export(path, size / 4, "The record is loaded, and its state_seq is 0.")
+
+
+def zipped_export(path, size, write=export):
+    write(plain := path.with_suffix(".tmp"), size)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.write(plain, "conversations.json")
     plain.unlink()
@@ -100,6 +125,24 @@ def saved_page(path, size):
         return f"<article>{paragraphs}<p>{LABEL}</p><pre><div>json</div><code>{code(seq)}</code></pre></article>"
 
     path.write_text(f"<!doctype html><body>{''.join(map(article, _upto(500, size)))}</body>", encoding="utf-8")
+
+
+def _replies(size):
+    return [f"{talk(9)}\n\n{reply(delta(seq, 5))}" for seq in _upto(200, size)]
+
+
+def docx(path, size):
+    make_documents.save(chat(*_replies(size)), path)
+
+
+odt = rtf = pdf = docx
+
+
+def mbox(path, size):
+    path.write_bytes(getattr(saved_as, path.suffix[1:])(*_replies(size * 10)))
+
+
+webarchive = csv = jsonl = mbox
 
 
 def _upto(usual, size):

@@ -2,15 +2,18 @@
 
 import io
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from typing import IO, NamedTuple
 
 from cbg_paste import limits
 from cbg_paste.encoding import as_utf8, declared_encoding, marked_encoding
 from cbg_paste.model import Message, Source
+from cbg_paste.sources.attachments import Attachments
 
 Item = Message | Source
-Attachments = dict[str, list[Message]]  # by file id, each attached file of an export: its text, if that has a marker
+
+REPEATS = "repeats the conversations"  # why an export's chat.html is passed over
 
 FIRST_CHUNK = 1 << 16
 CHUNK = 1 << 20
@@ -37,7 +40,8 @@ class File(NamedTuple):
     is_named: bool = False  # by the user, and not just met in a folder or zip
     depth: int = 0  # how many zips and mails it lies in
     encoding: str | None = None  # if something outside its bytes says so
-    repeats_conversations: bool = False  # if it is an export's own chat.html, that is
+    is_beside_an_export: bool = False
+    is_aside: bool = False  # it only came along: an upload in an export, or a lesser part of a document
 
     @property
     def name(self) -> str:
@@ -96,3 +100,20 @@ def depth_inside(file: File) -> int:
 def inner_file(outer: File, name: str, data: bytes, charset: str | None) -> File:
     depth, encoding = depth_inside(outer), declared_encoding(charset)
     return File(f"{outer.path}/{name}", len(data), lambda: chunks_of(io.BytesIO(data)), depth=depth, encoding=encoding)
+
+
+@contextmanager
+def damage_reported(what: str) -> Iterator[None]:
+    """A library may raise nearly anything on a corrupt file."""
+    try:
+        yield
+    except Unreadable:
+        raise
+    except (RecursionError, MemoryError):
+        raise Unreadable("past-limit", f"the {what} is too deep or too large; copy the chat's text instead") from None
+    except NotImplementedError as error:
+        raise Unreadable("unknown-format", f"the {what} cannot be read here ({error}); save it another way") from error
+    except Exception as error:
+        raise Unreadable(
+            "damaged", f"the {what} is cut short or corrupt ({error}); save or download it again"
+        ) from error

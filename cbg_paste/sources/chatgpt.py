@@ -38,7 +38,10 @@ def _turn(raw: Raw) -> Turn:
         role = "tool"
     texts = list(_texts(message, role, is_canvas))
     files = map(as_object, as_list(as_object(message.get("metadata")).get("attachments")))
-    attachments = texts_at([file for file in files if not str(file.get("mime_type")).startswith("image/")], "id")
+    uploads = (
+        file for file in files if as_text(file.get("id")) and not str(file.get("mime_type")).startswith("image/")
+    )
+    attachments = {file["id"]: file.get("name") for file in uploads}
     return Turn(as_time(message.get("create_time")), role, texts, attachments, node)
 
 

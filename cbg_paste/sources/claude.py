@@ -3,9 +3,12 @@
 import json
 from collections.abc import Iterator
 
-from cbg_paste.model import Conversation, Json
+from cbg_paste.model import Conversation, Json, Message, Origin
+from cbg_paste.sources.base import File
 from cbg_paste.sources.lazy_json import Raw, links, load
+from cbg_paste.sources.strangers import unwrapped
 from cbg_paste.sources.turns import Chat, Text, Turn, address, as_list, as_object, as_role, as_text, as_time, texts_at
+from cbg_paste.wording import quote
 
 
 def chat(record: Json, messages: list[Raw]) -> Chat:
@@ -30,7 +33,7 @@ def _turn(raw: Raw) -> Turn:
     message = as_object(load(raw))
     role = as_role(message.get("sender"))
     texts = list(_texts(message, role))
-    return Turn(as_time(message.get("created_at")), role, texts, [], message)
+    return Turn(as_time(message.get("created_at")), role, texts, {}, message)
 
 
 def _texts(message: Json, role: str | None) -> Iterator[Text]:
@@ -48,3 +51,14 @@ def _texts(message: Json, role: str | None) -> Iterator[Text]:
             yield Text(text, role)
     if text := as_text(message.get("text")) and message.pop("text"):
         yield Text(text, role, spare=True)
+
+
+def project_files(file: File, project: Json) -> Iterator[Message]:
+    """The files of one Project in projects.json. Each is a whole file, of no Project that ChatGPT knows."""
+    for number, text in enumerate(texts_at(project.get("docs"), "content"), 1):
+        name = as_text(project.get("name"))
+        place = f"file {number} of {quote(name or 'a Project', 40)}"
+        thread = f"{file.path}#{project.get('uuid') or name}#{number}"
+        yield from unwrapped(
+            Message(text, Origin(file.path, thread, conversation=Conversation(), place=place), whole=True)
+        )

@@ -1,29 +1,35 @@
 """Reads JSON records: conversations of a known layout, and anything else as a stranger."""
 
-import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
-from cbg_paste.markers import has_marker, shows_a_state
-from cbg_paste.model import Json, Message, Origin, Source
-from cbg_paste.sources import chatgpt, claude
-from cbg_paste.sources.base import Attachments, Item, Opened, Read, Unreadable
+from cbg_paste.markers import has_marker
+from cbg_paste.model import Json, Origin, Source
+from cbg_paste.sources import chatgpt, claude, turn_lists
+from cbg_paste.sources.attachments import names_a_state_file
+from cbg_paste.sources.base import Opened, Read, Unreadable, damage_reported
 from cbg_paste.sources.bundle import holds_conversations
+from cbg_paste.sources.conversations import messages_of, strays
 from cbg_paste.sources.lazy_json import Raw, load, parts
 from cbg_paste.sources.records import BrokenJson, Records
-from cbg_paste.sources.strangers import Stranger, is_a_block, unwrapped
+from cbg_paste.sources.strangers import Stranger, is_a_block
 from cbg_paste.sources.text import is_json_lines, read_plain
-from cbg_paste.sources.turns import Chat, Turn, in_reading_order
+from cbg_paste.sources.turns import Chat, as_object
 from cbg_paste.wording import count
 
 TURNS_KEY = rb'"mapping"\s*:\s*\{|"chat_messages"\s*:\s*\['
 
-# For each format: the key that holds the turns, its type, and the reader.
-_LAYOUTS: dict[str, tuple[str, type, Callable[[Json, Any], Chat]]] = {
-    "chatgpt": ("mapping", dict, chatgpt.chat),
-    "claude": ("chat_messages", list, claude.chat),
-}
+# For each layout: its name, the key that holds the turns, that key's type, and the reader.
+_LAYOUTS: tuple[tuple[str, str, type, Callable[[Json, Any], Chat | None]], ...] = (
+    ("chatgpt", "mapping", dict, chatgpt.chat),
+    ("claude", "chat_messages", list, claude.chat),
+    ("open-webui", "history", dict, turn_lists.open_webui_chat),
+    *(
+        ("turns", key, list, turn_lists.chat)
+        for key in ("messages", "turns", "conversation", "conversations", "history")
+    ),
+)
 _NOT_RECOGNISED = "its layout was not recognised, so every string and object in it was searched"
 _HAS_ATTACHMENTS = re.compile(rb'"attachments": ?\[\s*\{').search
 _BLOCK_IN_A_STRING = rb'(?i)\\"(?:CANON_STATE_DELTA|current_state|state_seq)\\"|RECOVERY MATERIAL\]\**\\[rn]'
@@ -55,32 +61,37 @@ def _is_a_text(it: Opened, data: bytes) -> bool:
 
 def read_export(
     it: Opened, records: Records, whole: bytes = b"", unescaped: Callable[[memoryview], memoryview] = memoryview
-) -> Iterator[Item]:
-    """Only the conversations that show a marker, or name an attachment that does, are taken apart."""
-    path, attachments = it.file.path, it.attachments
-    marked = [file for file, messages in attachments.items() if messages]
-    names_an_attachment = re.compile("|".join(marked).encode()).search
+) -> Read:
+    """Only the conversations that show a marker, or have a file that matters, are taken apart."""
+    path, attachments, file_ids = it.file.path, it.attachments, it.attachments.pattern()
 
     def is_wanted(raw: Raw) -> bool:
-        return has_marker(memoryview(raw)) or bool(marked and names_an_attachment(raw))
+        view = memoryview(raw)
+        return has_marker(view) or names_a_state_file(view) or bool(file_ids and file_ids.search(view))
 
     stranger = Stranger(Origin(path, path, doubt="unknown-layout"), whole)
     source, layout, conversations, has_strangers = Source(path), None, 0, False
     absent: set[str] = set()
+    loose_turns: list[Raw] = []
     try:
         for number, record in enumerate(records):
             if not (wanted := is_wanted(record)) and layout:
                 conversations += 1
                 continue
-            record = unescaped(record)
-            if known := _conversation(record):
+            fields = as_object(parts(record := unescaped(record)))
+            if known := _conversation(fields):
                 (layout, chat, rest), conversations = known, conversations + 1
                 if wanted and _HAS_ATTACHMENTS(record):
                     sent = (chat.read_turn(turn).attachments for turn in chat.turns.values() if _HAS_ATTACHMENTS(turn))
                     absent.update(file for files in sent for file in files if file not in attachments)
                 origin = Origin(path, f"{path}#{number}", conversation=chat.conversation)
-                yield from _messages(chat, is_wanted, origin, attachments)
-                yield from (message for field in rest for message in _strays(field, origin))
+                yield from messages_of(chat, origin, attachments, is_wanted)
+                yield from (message for field in rest for message in strays(field, origin))
+                yield from attachments.left_in(origin)
+            elif turn_lists.is_a_turn(fields):
+                loose_turns.append(record)
+            elif it.file.is_beside_an_export and "docs" in fields:
+                yield from claude.project_files(it.file, load(record))
             else:
                 has_strangers = True
                 yield from stranger.messages(record, (number,) if records.start else ())
@@ -89,54 +100,21 @@ def read_export(
     except Unreadable as error:
         source = error.of(path)
         yield from stranger.messages(unescaped(error.rest)) if isinstance(error, BrokenJson) else ()
+    with damage_reported("list of turns"):
+        yield from turn_lists.messages(path, dict(enumerate(loose_turns, 1)), "message")
     notes = [_NOT_RECOGNISED] if has_strangers else []
     if absent:
         notes.append(f"the input lacks {count(len(absent), 'attached file')} of chats that may hold blocks")
     yield source._replace(format=layout or "json", note="; ".join(notes) or None, conversations=conversations)
 
 
-def _conversation(record: memoryview) -> tuple[str, Chat, list[Raw]] | None:
-    fields = parts(record)
-    for layout, (key, kind, reader) in _LAYOUTS.items():
-        if isinstance(fields, dict) and key in fields and isinstance(turns := parts(fields[key]), kind):
-            del fields[key]
-            return layout, reader({name: load(field) for name, field in fields.items()}, turns), list(fields.values())
+def _conversation(fields: dict[str, Raw]) -> tuple[str, Chat, list[Raw]] | None:
+    """Its layout, its turns, and its other fields."""
+    if "chat" in fields and "history" in (inner := as_object(parts(fields["chat"]))):  # as Open WebUI wraps it
+        fields = {**inner, **{key: field for key, field in fields.items() if key != "chat"}}
+    for layout, key, kind, reader in _LAYOUTS:
+        if key in fields and isinstance(turns := parts(fields[key]), kind):
+            rest = {name: field for name, field in fields.items() if name != key}
+            if chat := reader({name: load(field) for name, field in rest.items()}, turns):
+                return layout, chat, list(rest.values())
     return None
-
-
-def _messages(
-    chat: Chat, is_wanted: Callable[[Raw], bool], origin: Origin, attachments: Attachments
-) -> Iterator[Message]:
-    """The marked turns, and all that was said on the live branch since it first showed a state."""
-    wanted = {key: None for key, turn in chat.turns.items() if is_wanted(turn)}
-    has_shown_a_state = False
-    for key, number, aside, is_linked in in_reading_order(chat, wanted):
-        if key not in wanted and not has_shown_a_state:
-            continue
-        turn = chat.read_turn(raw := chat.turns[key])
-        here = origin._replace(message=number or 1, role=turn.role, time=turn.time, aside=aside)
-        here = here if is_linked else here._replace(doubt="unknown-layout")
-        for message in _said(turn, here):
-            if key in wanted or (message.origin.live and message.origin.role != "tool" and not message.spare):
-                yield message
-        for file in turn.attachments:
-            for message in attachments.get(file, ()):
-                yield message._replace(origin=here._replace(path=message.origin.path))
-        if key in wanted:
-            has_shown_a_state |= is_linked and (bool(turn.attachments) or shows_a_state(memoryview(raw)))
-            if has_marker(json.dumps(turn.rest)):
-                is_reasoning = turn.texts and all(text.is_reasoning for text in turn.texts)
-                strays = _strays(raw, here._replace(aside=aside or ("reasoning" if is_reasoning else None)))
-                yield from (stray for stray in strays if not any(stray.text in text.text for text in turn.texts))
-
-
-def _said(turn: Turn, origin: Origin) -> Iterator[Message]:
-    for text in turn.texts:
-        here = origin._replace(role=text.role, aside=origin.aside or ("reasoning" if text.is_reasoning else None))
-        yield from unwrapped(Message(text.text, here, spare=text.spare), may_be_cut=text.is_call)
-
-
-def _strays(raw: Raw, origin: Origin) -> Iterator[Message]:
-    """Fields that we do not know, in a layout that we do, are searched as any JSON is."""
-    for message in Stranger(origin._replace(doubt="unknown-layout")).messages(raw):
-        yield message._replace(spare=True)

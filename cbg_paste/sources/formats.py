@@ -4,28 +4,51 @@ import re
 from collections.abc import Callable
 from importlib import import_module
 
+from cbg_paste.encoding import as_utf8
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Source
 from cbg_paste.sources.base import Opened, Read, Unreadable
 from cbg_paste.sources.text import is_json
 
-_TEXT_NAMES = (".txt", ".md", ".json", ".jsonl", ".ndjson", ".html", ".htm")
-_DOCUMENT_NAMES = (".pdf", ".docx", ".doc", ".odt", ".pages", ".rtf", ".xlsx", ".pptx", ".webarchive")
+_TEXT_NAMES = (".txt", ".md", ".json", ".jsonl", ".ndjson", ".html", ".htm", ".csv")
+_DOCUMENT_NAMES = (".pdf", ".docx", ".doc", ".odt", ".pages", ".iwa", ".rtf", ".webarchive", ".one", ".msg", ".pst")
+_SYSTEM_NAMES = r"\._|~\$|\.ds_store$|thumbs\.db$|.*\.(?:exe|dll|so|pyc|pyd|msi|lnk|class|wasm|ttf|otf|woff2?)$"
+_PICTURE_OR_SOUND = rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....(?:WEBP|WAVE|AVI )|....ftyp|OggS\0|ID3[\2-\4]|\x7fELF"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_OTHER_ARCHIVE = rb"(?s)\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh[1-9]1AY|\x28\xb5\x2f\xfd|.{257}ustar[ \0]"
+
+
+def _is_no_chat(it: Opened) -> bool:
+    is_a_system_file = b"\0" in it.head and re.match(_SYSTEM_NAMES, it.file.name)
+    return bool(is_a_system_file or re.match(_PICTURE_OR_SOUND, it.first_bytes))
 
 
 def _is_zip(it: Opened) -> bool:
-    is_named_so = it.file.name.endswith(".zip") and not it.file.name.startswith("._")
+    is_named_so = it.file.name.endswith(".zip") and not has_marker(it.head)
     return is_named_so or it.first_bytes.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def _is_document(it: Opened) -> bool:
-    start = rb"(?s)%PDF-|\{\\rtf|\xd0\xcf\x11\xe0|PK\x03\x04.{26}(?:\[Content_Types]|mimetype)"
-    return bool(re.match(start, it.first_bytes)) or it.file.name.endswith(_DOCUMENT_NAMES)
+def _is_webarchive(it: Opened) -> bool:
+    is_a_property_list = it.head.startswith(b"bplist00") or b"<plist" in it.head[:300]
+    return is_a_property_list and (b"WebMainResource" in it.head or it.file.name.endswith(".webarchive"))
+
+
+def _is_other_document(it: Opened) -> bool:
+    if it.first_bytes.startswith(_OLD_OFFICE) or re.match(_OTHER_ARCHIVE, it.first_bytes):
+        return True
+    return it.file.name.endswith(_DOCUMENT_NAMES) and (not it.head or b"\0" in it.head)
 
 
 def _is_mail(it: Opened) -> bool:
-    headers = it.first_bytes.replace(b"\r\n", b"\n").partition(b"\n\n")[0].lower()
-    return b"mime-version: 1" in headers and b"\ncontent-type: " in b"\n" + headers and headers[:1].isalpha()
+    """It starts with headers, perhaps under a mailbox's first line or Apple Mail's count of bytes."""
+    start = re.match(rb"(From \S.*\n|[0-9]+ *\n)?((?:[\w-]+:.*\n(?:[ \t].*\n)*+)++)", it.head)
+    headers = b"\n" + start[2].lower() if start else b""
+    is_a_mailbox = it.head.startswith(b"From ") and b"\nfrom:" in headers
+    return (
+        is_a_mailbox
+        or b"\ncontent-transfer-encoding:" in headers
+        or (b"\nmime-version:" in headers and b"\ncontent-type:" in headers)
+    )
 
 
 def _is_binary(it: Opened) -> bool:
@@ -47,18 +70,39 @@ def _is_html(it: Opened) -> bool:
     return b"&quot;type&quot;" in it.head or b'"type"</span>' in it.head
 
 
-def _document(it: Opened) -> Read:
-    if it.file.is_named:
-        raise Unreadable("unknown-format", "it is a PDF, Word or other document; save it as text, and name that file")
-    yield Source(it.file.path, "binary", skipped="a PDF, Word or other document: save it as text")
+def _is_an_unmarked_upload(it: Opened) -> bool:
+    """An upload may be huge, and is seldom ours. So it is streamed first, and read whole only if it shows a marker."""
+    if not it.file.is_aside or it.file.size <= len(it.first_bytes):
+        return False
+    tail = b""
+    for chunk in as_utf8(it.file.chunks(), it.encoding):
+        if has_marker(tail + chunk.replace(b"\0", b"")):
+            return False
+        tail = chunk[-100:]
+    return True
 
 
-def _binary(it: Opened) -> Read:
-    if it.file.name.endswith(_TEXT_NAMES) and not it.file.name.startswith("._"):
-        raise Unreadable("wrong-encoding", "it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8")
+def _not_text(it: Opened) -> Read:
     if it.file.is_named:
         raise Unreadable("not-text", "it is not text; copy the chat's text instead")
     yield Source(it.file.path, "binary", skipped="not text")
+
+
+def _other_document(it: Opened) -> Read:
+    from cbg_paste.sources.office import HAS_A_PASSWORD, NOT_READABLE
+
+    if not it.head:
+        raise Unreadable("damaged", "it is empty; save or download it again")
+    is_encrypted = [("EncryptedPackage".encode("utf-16-le") in chunk) for chunk in it.chunks]
+    raise HAS_A_PASSWORD if any(is_encrypted) else NOT_READABLE
+
+
+def _binary(it: Opened) -> Read:
+    for _ in it.chunks:  # past the net
+        pass
+    if it.file.name.endswith(_TEXT_NAMES):
+        raise Unreadable("wrong-encoding", "it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8")
+    return _not_text(it)
 
 
 def _reader_in(module: str) -> Callable[[Opened], Read]:
@@ -67,13 +111,18 @@ def _reader_in(module: str) -> Callable[[Opened], Read]:
 
 
 _FORMATS: tuple[tuple[Callable[[Opened], bool], Callable[[Opened], Read]], ...] = (
-    (_is_document, _document),
-    (_is_zip, _reader_in("zips")),
+    (_is_no_chat, _not_text),
+    (lambda it: it.head.lstrip().startswith(b"%PDF-"), _reader_in("pdf")),
+    (lambda it: it.head.lstrip().startswith(b"{\\rtf"), _reader_in("rtf")),
+    (_is_zip, _reader_in("zips")),  # Word and OpenDocument files too
+    (_is_webarchive, _reader_in("webarchive")),
+    (_is_other_document, _other_document),
     (_is_mail, _reader_in("mail")),
     (_is_binary, _binary),
     (_is_html, _reader_in("pages")),
+    (_is_an_unmarked_upload, lambda it: iter([Source(it.file.path, "text")])),
     (is_json, _reader_in("exports")),
-    (lambda _: True, _reader_in("text")),
+    (lambda _: True, _reader_in("text")),  # CSV too
 )
 
 

@@ -5,6 +5,10 @@ from collections.abc import Iterable, Mapping
 from html.parser import HTMLParser
 from typing import Protocol
 
+from cbg_paste import limits
+from cbg_paste.sources.base import Unreadable
+
+_NEVER_NESTED = {"p", "li", "dd", "dt", "td", "th", "tr", "option"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 
 
@@ -25,6 +29,8 @@ class StandardParser(HTMLParser):
         self._counts: Counter[str] = Counter()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in _NEVER_NESTED and self._open[-1:] == [tag]:
+            self.handle_endtag(tag)
         self._target.start(tag, {name: value or "" for name, value in attrs})
         self._open.append(tag)
         self._counts[tag] += 1
@@ -42,6 +48,11 @@ class StandardParser(HTMLParser):
         self._target.data(data)
 
 
+def too_deep() -> Unreadable:
+    cause = f"it is nested more than the limit of {limits.MARKUP_DEPTH:,} deep"
+    return Unreadable("past-limit", f"{cause}; open it, and copy the chat's text")
+
+
 def parse(texts: Iterable[str], target: Target) -> None:
     try:
         from lxml import etree
@@ -49,6 +60,7 @@ def parse(texts: Iterable[str], target: Target) -> None:
         parser = etree.HTMLParser(target=target, huge_tree=True, no_network=True)  # type: ignore[arg-type]
     except ImportError:
         parser = StandardParser(target)  # type: ignore[assignment]
+    parser.feed(" ")  # lxml refuses to close an empty document
     for text in texts:
         parser.feed(text)
     parser.close()

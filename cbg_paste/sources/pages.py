@@ -1,80 +1,62 @@
-"""HTML: the visible text of a saved page, and the JSON inside an export's chat.html."""
+"""HTML: the visible text of a saved page, the chat in a shared page's script, and an export's chat.html."""
 
 import html
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator
 from itertools import chain
 
-from cbg_paste.encoding import to_text, to_texts
+from cbg_paste.encoding import as_utf8, declared_encoding, to_bytes, to_text
 from cbg_paste.markers import has_marker
-from cbg_paste.model import UNDECODABLE, Message, Origin, Source
-from cbg_paste.sources import markup
-from cbg_paste.sources.base import CHUNK, Opened, Read
+from cbg_paste.model import Message, Origin, Source
+from cbg_paste.sources.base import REPEATS, Opened, Read, Unreadable
+from cbg_paste.sources.net import sights
+from cbg_paste.sources.visible_text import VisibleText
 
-_NOT_SHOWN = "only its visible text was read, but its scripts or hidden parts name recovery material too"
-_HIDDEN = {"script", "style", "template", "noscript", "title", "svg"}
-_OWN_LINE = set(
-    """address article aside blockquote br button dd details div dt figcaption footer h1 h2 h3 h4 h5 h6 header hr li
-    main nav ol p pre section summary table tr ul""".split()  # noqa: SIM905
-)
-_CARRIER = "\ufdd0"  # a noncharacter, which takes an undecodable byte's place on its way through the parser
-
-
-class _VisibleText:
-    """A target for the parser. It builds no tree, so depth costs nothing."""
-
-    def __init__(self) -> None:
-        self.parts = ["\n"]
-        self.hidden_parts: list[str] = []
-        self.hidden = 0  # how deep we are inside something that is not shown
-
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if self.hidden or tag in _HIDDEN or (attributes and _hide(attributes)):
-            self.hidden += 1
-        elif tag in _OWN_LINE:
-            self._break_line(tag)
-
-    def end(self, tag: str) -> None:
-        if self.hidden:
-            self.hidden -= 1
-        elif tag in _OWN_LINE:
-            self._break_line(None)
-            if tag == "p":
-                self.parts.append("\n")
-
-    def data(self, text: str) -> None:
-        (self.hidden_parts if self.hidden else self.parts).append(text)
-
-    def close(self) -> None:
-        pass
-
-    def _break_line(self, tag: str | None) -> None:
-        if tag == "br" or not self.parts[-1].endswith("\n"):
-            self.parts.append("\n")
-
-
-def _hide(attributes: Mapping[str, str]) -> bool:
-    return "hidden" in attributes or "display:none" in attributes.get("style", "").replace(" ", "")
+_CHARSET = rb"""(?i)<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?(?!utf-?(?:16|32))([\w-]+)"""
+_STREAMED = rb'streamController\.enqueue\(("(?:[^"\\]++|\\.)*+")'
+_NOT_DRAWN = "the chat's last turns were not on the page when it was saved; go to the end of the chat, then copy it"
 
 
 def read(it: Opened) -> Read:
     if (start := _start_of_json_data(it.head)) is not None:
         from cbg_paste.sources import exports, records
 
-        if it.file.repeats_conversations:
-            yield Source(it.file.path, skipped="repeats the conversations")
+        if it.file.is_beside_an_export and it.file.name == "chat.html":
+            yield Source(it.file.path, skipped=REPEATS)
             return
         if it.file.name.startswith("chat") or re.search(exports.TURNS_KEY, it.head):
             chunks = it.utf8()
             data = records.Records(chain([next(chunks)[start:]], chunks), only_one_list=True)
             yield from exports.read_export(it, data, unescaped=_without_entities)
             return
-    page, target = it.whole(it.utf8()), _VisibleText()
-    texts = to_texts(page[at : at + CHUNK] for at in range(0, len(page), CHUNK))
-    markup.parse((text.replace(UNDECODABLE, _CARRIER) for text in texts), target)
-    yield Message("".join(target.parts)[1:].replace(_CARRIER, UNDECODABLE), Origin(it.file.path, it.file.path))
-    yield Source(it.file.path, "html", note=_NOT_SHOWN if has_marker("".join(target.hidden_parts)) else None)
+    charset = re.search(_CHARSET, it.head)
+    page = it.whole(as_utf8(it.chunks, it.encoding or declared_encoding(charset and charset[1].decode())))
+    visible, path = VisibleText(page), it.file.path
+    turns = list(visible.turns())
+    has_roles = any(role for role, _ in turns)
+    for number, (role, text) in enumerate(
+        (turn for turn in turns if turn[0] or not has_roles or has_marker(turn[1])), 1
+    ):
+        origin = Origin(path, path, message=number, role=role, place=f"message {number}")
+        yield Message(text, origin if has_roles else Origin(path, path))
+    yield from _streamed(path, page, [text for _, text in turns])
+    if visible.ends_undrawn:
+        raise Unreadable("missing-part", _NOT_DRAWN)
+    yield Source(path, "html")
+
+
+def _streamed(path: str, page: bytes, visible: list[str]) -> Iterator[Message]:
+    """A shared page has its chat in a script, as JSON strings in no known order. What was drawn is not repeated."""
+    if scripts := re.findall(_STREAMED, page):
+        from cbg_paste.sources.strangers import Stranger, decoded
+
+        drawn = sights("\n".join(visible).encode(errors="replace"))
+        stranger = Stranger(Origin(path, f"{path}#script", doubt="unknown-layout", place="the page's script"))
+        for script in scripts:
+            for message in stranger.messages(to_bytes(decoded(script[1:-1]))):
+                if not drawn or sights(to_bytes(message.text)) - drawn:
+                    yield message
 
 
 def _start_of_json_data(head: bytes) -> int | None:

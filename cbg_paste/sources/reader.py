@@ -2,15 +2,17 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from contextlib import ExitStack, suppress
 
-from cbg_paste.encoding import to_bytes
+from cbg_paste.encoding import to_bytes, to_text
 from cbg_paste.markers import has_marker
-from cbg_paste.model import Conversation, Message, Source
-from cbg_paste.sources.base import Attachments, File, Item, Opened, Unreadable
-from cbg_paste.sources.bundle import sort_out
+from cbg_paste.model import Message, Source
+from cbg_paste.sources.attachments import Attachments, is_named_like_a_state
+from cbg_paste.sources.base import REPEATS, File, Item, Opened, Unreadable
+from cbg_paste.sources.bundle import is_a_part, sort_out
 from cbg_paste.sources.files import Given, cannot_open, files_of, stream_file
 from cbg_paste.sources.formats import read
+from cbg_paste.sources.net import NOT_READ_WHOLE, Net
 
 Progress = Callable[[int, int], None]  # bytes read, and bytes known of
 
@@ -30,7 +32,7 @@ def read_sources(
 
 def read_text(text: str | bytes, name: str) -> Iterator[Item]:
     stream = io.BytesIO(to_bytes(text) if isinstance(text, str) else text)
-    return _Reader(None, None).read_all([stream_file(name, stream)])
+    return _Reader("utf-8" if isinstance(text, str) else None, None).read_all([stream_file(name, stream)])
 
 
 def _clipboard() -> Iterable[Item]:
@@ -43,7 +45,7 @@ def _clipboard() -> Iterable[Item]:
         return [error.of(CLIPBOARD)]
     if not data.strip():
         return [Unreadable("clipboard-empty", f"{NO_TEXT}; copy the chat, or name a file").of(CLIPBOARD)]
-    return read_text(data, CLIPBOARD)
+    return read_text(to_text(data), CLIPBOARD)
 
 
 class _Reader:
@@ -53,43 +55,62 @@ class _Reader:
 
     def read_all(self, entries: Iterable[File | Source]) -> Iterator[Item]:
         """Files that came together. An export's attachments are read first, and given where they were sent."""
-        entries = list(entries)
-        files = [entry for entry in entries if isinstance(entry, File)]
-        self._total += sum(file.size for file in files)
-        bundle = sort_out(files)
-        yield from (entry for entry in (*entries, *bundle.not_read) if isinstance(entry, Source))
-        attachments: Attachments = {}
-        for file_id, file in bundle.attached:
-            messages = attachments.setdefault(file_id, [])
-            for item in self._read(file, {}):
-                if isinstance(item, Source):
-                    yield item
-                elif has_marker(item.text):
-                    messages.append(item)
-        given = set()
-        for item in chain.from_iterable(self._read(file, attachments) for file in bundle.others):
-            if attachments and isinstance(item, Message):
-                given.add(item.origin.path)
-            yield item
-        for message in chain(*attachments.values()):
-            if message.origin.path not in given:  # part of the export, but of no chat or Project that we know
-                yield message._replace(origin=message.origin._replace(conversation=Conversation()))
+        with ExitStack() as stack:
+            entries = [inner for entry in entries for inner in _unpacked(entry, stack)]
+            self._total += sum(entry.size for entry in entries if isinstance(entry, File))
+            bundle = sort_out(entries)
+            attachments = Attachments(bundle.library)
+            for file_id, file in bundle.attached:
+                is_a_state = is_named_like_a_state(bundle.library.get(file_id, {}).get("file_name", file.name))
+                items = list(self._read_aside(file, is_a_state))
+                yield from (item for item in items if isinstance(item, Source) and not item.error)
+                attachments.add(file_id, [item for item in items if isinstance(item, Message) or item.error])
+            for entry in bundle.others:
+                if isinstance(entry, Source):
+                    yield entry
+                else:
+                    yield from self._read_aside(entry) if entry.is_aside else self._read(entry, attachments, Net())
+            yield from attachments.left_over()
 
-    def _read(self, file: File, attachments: Attachments) -> Iterator[Item]:
-        done, encoding = self._done, file.encoding or self._encoding
+    def _read_aside(self, file: File, matters: bool = False) -> Iterator[Item]:
+        """A file that only came along. That it is broken matters only if it shows a marker."""
+        net, sources = Net(), []
+        for item in self._read(file._replace(is_aside=True), Attachments(), net):
+            if isinstance(item, Source):
+                sources.append(item)
+            elif has_marker(item.text):
+                matters = True
+                yield item
+        for source in sources:
+            is_harmless = source.error and not (matters or net.shown or source.code == NOT_READ_WHOLE.code)
+            yield Source(source.path, skipped="cannot be read, and shows no block") if is_harmless else source
+
+    def _read(self, file: File, attachments: Attachments, net: Net) -> Iterator[Item]:
+        """The file's own Source comes last, when the net has seen all."""
+        done, source = self._done, Source(file.path)
+        file = file if file.encoding or not self._encoding else file._replace(encoding=self._encoding)
         try:
-            for item in read(Opened(file._replace(encoding=encoding), self._counted(file.chunks()), attachments)):
-                if isinstance(item, list):  # the members of a zip or a mail count in its place
+            for item in read(Opened(file, net.under(self._counted(file.chunks())), attachments)):
+                if isinstance(item, list):  # the files inside it count in its place, and each has its own net
                     self._total -= file.size
                     yield from self.read_all(item)
+                    net.shown.clear()
+                elif isinstance(item, Source) and item.path == file.path:
+                    source = item
                 else:
+                    if isinstance(item, Message):
+                        net.account_for(item.text)
                     yield item
         except Unreadable as error:
-            yield error.of(file.path)
+            source = error.of(file.path)
         except OSError as error:
-            yield cannot_open(file.path, error)
+            source = cannot_open(file.path, error)
         except UnicodeError as error:  # a codec that refuses the file as a whole
-            yield Unreadable("wrong-encoding", f"it is not {encoding} ({error}); save it as UTF-8").of(file.path)
+            source = Unreadable("wrong-encoding", f"it is not {file.encoding} ({error}); save it as UTF-8").of(
+                file.path
+            )
+        is_caught = not source.error and source.skipped != REPEATS and net.has_caught
+        yield NOT_READ_WHOLE.of(file.path)._replace(format=source.format) if is_caught else source
         self._done = max(self._done, done + file.size)
 
     def _counted(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -98,3 +119,14 @@ class _Reader:
             if self._progress:
                 self._progress(self._done, max(self._done, self._total))
             yield chunk
+
+
+def _unpacked(entry: File | Source, stack: ExitStack) -> list[File | Source]:
+    """The zips of an export in several parts are opened together: one has the chats, and the others their files."""
+    if isinstance(entry, File) and is_a_part(entry):
+        from cbg_paste.sources import zips
+
+        with suppress(Unreadable, OSError):  # it is then read alone, which says what is wrong
+            if entry.open:
+                return [*zips.members(entry, stack.enter_context(entry.open())), Source(entry.path, "zip")]
+    return [entry]

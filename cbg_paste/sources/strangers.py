@@ -63,7 +63,7 @@ class Stranger:
         inner = parts(raw) if len(path) < BLOCK_DEPTH else None
         if inner is None:  # a string, or what is broken
             for string in re.finditer(_STRING, raw):
-                yield from self._string(_decoded(string[1]), path) if has_marker(string[0]) else ()
+                yield from self._string(decoded(string[1]), path) if has_marker(string[0]) else ()
         elif isinstance(inner, list):
             for index, item in enumerate(inner):
                 yield from self._walk(item, (*path, index))
@@ -104,7 +104,7 @@ class Stranger:
         return self._origin if is_placed else self._origin._replace(place=shorten(json_path(path)) or None)
 
 
-def _decoded(string: bytes) -> str:
+def decoded(string: bytes) -> str:
     """A string that is cut off or corrupt is read up to its last good escape."""
     text = to_text(string)
     for candidate in (text, text[: text.rfind("\\")]):

@@ -3,7 +3,7 @@
 import re
 
 from cbg_paste.encoding import to_text
-from cbg_paste.markers import has_marker
+from cbg_paste.markers import Haystack, has_marker
 from cbg_paste.model import Source
 from cbg_paste.sources.base import File, Opened, Read, Unreadable
 from cbg_paste.sources.bundle import holds_conversations
@@ -28,7 +28,21 @@ def is_json_lines(file: File) -> bool:
 
 
 def read(it: Opened) -> Read:
-    return read_plain(it.file, it.whole(it.utf8()))
+    data = it.whole(it.utf8())
+    if _is_a_table(it, data):
+        from cbg_paste.sources.tables import read_table
+
+        return read_table(it.file, data)
+    return read_plain(it.file, data)
+
+
+def _is_a_table(it: Opened, data: bytes) -> bool:
+    """CSV doubles every quote of a block. A chat that only shows some CSV has blocks of its own."""
+    haystack = Haystack(data)
+    has_doubled_quotes = any(haystack.find(b'""%s""' % key) >= 0 for key in (b"state_seq", b"CANON_STATE_DELTA"))
+    if not has_doubled_quotes and not it.file.name.endswith((".csv", ".tsv")):
+        return False
+    return not re.search(rb'(?:state_seq|CANON_STATE_DELTA)(?:"[^"]|\xe2\x80\x9d)', data)
 
 
 def read_plain(file: File, data: bytes) -> Read:
@@ -38,5 +52,5 @@ def read_plain(file: File, data: bytes) -> Read:
         raise Unreadable("damaged", "it is not JSON; download or export it again")
     yield as_message(to_text(data), file.path)
     if b"\0" in data and has_marker(b"".join(re.findall(rb"([^\0])\0", data))):
-        raise Unreadable("wrong-encoding", "a part of it is UTF-16, and holds a block; save it all as UTF-8")
+        raise Unreadable("not-read-whole", "a part of it is UTF-16, and holds a block; copy that part into a new file")
     yield Source(file.path, "text")

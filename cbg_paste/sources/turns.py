@@ -29,16 +29,17 @@ class Turn(NamedTuple):
     time: float | None
     role: str | None
     texts: list[Text]
-    attachments: list[str]  # file ids
+    attachments: dict[str, object]  # each file's name, by its id
     rest: Json  # what the layout's reader did not take
 
 
 class Chat(NamedTuple):
-    conversation: Conversation
+    conversation: Conversation | None
     turns: dict[str, Raw]
     parents: dict[str, str | None]
     last: str | None  # the end of the live branch, if the export names it
     read_turn: Callable[[Raw], Turn]
+    place: Callable[[str], str] | None = None  # of a turn, in a chat that has no title or address to be found by
 
 
 class Position(NamedTuple):

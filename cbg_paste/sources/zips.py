@@ -5,12 +5,22 @@ import struct
 import sys
 import zipfile
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from typing import IO
 
 from cbg_paste import limits
 from cbg_paste.model import Source
-from cbg_paste.sources.base import CHUNK, FIRST_CHUNK, File, Opened, Read, Unreadable, chunks_of, depth_inside
+from cbg_paste.sources.base import (
+    CHUNK,
+    FIRST_CHUNK,
+    File,
+    Opened,
+    Read,
+    Unreadable,
+    chunks_of,
+    damage_reported,
+    depth_inside,
+)
 
 try:
     from zlib_ng import zlib_ng as zlib  # twice as fast
@@ -22,30 +32,29 @@ _LOCAL_HEADER = struct.Struct("<4s2xHH16xHH")  # signature, flags, method, and t
 
 
 def read(it: Opened) -> Read:
-    depth = depth_inside(it.file)
     with it.file.open() if it.file.open else io.BytesIO(it.whole(it.chunks)) as stream:
         try:
-            with _damage_reported():
-                archive = zipfile.ZipFile(stream)
-        except Unreadable:
-            yield _first_member(it.file, stream)
+            files = members(it.file, stream)
+        except Unreadable as error:
+            if error.code == "damaged":
+                yield _first_member(it.file, stream)
             raise
-        infos = (info for info in archive.infolist() if not info.filename.endswith("/"))
-        yield [_member(f"{it.file.path}/{info.filename}", depth, archive, stream, info) for info in infos]
-    yield Source(it.file.path, "zip")
+        names = [file.path.removeprefix(f"{it.file.path}/") for file in files]
+        if any(name in ("[Content_Types].xml", "mimetype") or name.endswith(".iwa") for name in names):
+            from cbg_paste.sources.office import read_package
+
+            yield from read_package(it, dict(zip(names, files, strict=True)))
+        else:
+            yield [file._replace(is_aside=it.file.is_aside) if isinstance(file, File) else file for file in files]
+            yield Source(it.file.path, "zip")
 
 
-@contextmanager
-def _damage_reported() -> Iterator[None]:
-    """zipfile and its decompressors raise nearly anything on a corrupt archive."""
-    try:
-        yield
-    except Unreadable:
-        raise
-    except NotImplementedError as error:
-        raise Unreadable("unknown-format", f"the zip cannot be read here ({error}); unpack it first") from error
-    except Exception as error:
-        raise Unreadable("damaged", f"the zip is cut short or corrupt ({error}); download it again") from error
+def members(file: File, stream: IO[bytes]) -> list[File | Source]:
+    depth = depth_inside(file)
+    with damage_reported("zip"):
+        archive = zipfile.ZipFile(stream)
+    infos = (info for info in archive.infolist() if not info.filename.endswith("/"))
+    return [_member(f"{file.path}/{info.filename}", depth, archive, stream, info) for info in infos]
 
 
 def _member(path: str, depth: int, archive: zipfile.ZipFile, stream: IO[bytes], info: zipfile.ZipInfo) -> File | Source:
@@ -56,11 +65,11 @@ def _member(path: str, depth: int, archive: zipfile.ZipFile, stream: IO[bytes], 
         return Unreadable("past-limit", f"it is {limit}, which is past the limit; unpack the zip first").of(path)
 
     def open_member() -> IO[bytes]:
-        with _damage_reported():
+        with damage_reported("zip"):
             return archive.open(info)
 
     def chunks() -> Iterator[bytes]:
-        with open_member() as member, _damage_reported():
+        with open_member() as member, damage_reported("zip"):
             if info.compress_type != zipfile.ZIP_DEFLATED:
                 yield from chunks_of(member)
             else:
@@ -78,12 +87,14 @@ def _inflated(stream: IO[bytes], header_offset: int) -> Iterator[bytes]:
     """The member whose header starts there. Unlike zipfile, this needs no index, and can use zlib-ng."""
     stream.seek(header_offset)
     *_, name_size, extra_size = _LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size))
-    stream.read(name_size + extra_size)
+    at = header_offset + _LOCAL_HEADER.size + name_size + extra_size
     inflater, size, inflated = zlib.decompressobj(-15), FIRST_CHUNK, 0
     while not inflater.eof:
-        data = inflater.unconsumed_tail or stream.read(size // 2)
+        if not (data := inflater.unconsumed_tail):
+            stream.seek(at)  # another member may have been read meanwhile
+            at += len(data := stream.read(size // 2))
         if chunk := inflater.decompress(data, size):
-            if _expands_too_far(inflated := inflated + len(chunk), stream.tell() - header_offset):
+            if _expands_too_far(inflated := inflated + len(chunk), at - header_offset):
                 raise zipfile.BadZipFile("a member expands without end")
             yield chunk
             size = CHUNK
@@ -118,7 +129,7 @@ def _one_ahead(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
 
 def _first_member(file: File, stream: IO[bytes]) -> list[File | Source]:
     """A half-downloaded zip has lost its index, but what came of its first member can still be read."""
-    with _damage_reported():
+    with damage_reported("zip"):
         stream.seek(0)
         header = stream.read(_LOCAL_HEADER.size).ljust(_LOCAL_HEADER.size)
         signature, flags, method, name_size, _ = _LOCAL_HEADER.unpack(header)
@@ -127,7 +138,7 @@ def _first_member(file: File, stream: IO[bytes]) -> list[File | Source]:
         return []
 
     def chunks() -> Iterator[bytes]:
-        with _damage_reported():
+        with damage_reported("zip"):
             yield from _inflated(stream, 0)
 
     return [File(f"{file.path}/{name}", 0, chunks, depth=file.depth + 1)]

@@ -1,0 +1,83 @@
+"""An export's files. They are read before its chats, and then given at the message or chat that they are tied to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from cbg_paste.markers import Data, Haystack, offsets
+from cbg_paste.model import Conversation, Message, Origin, Source
+
+_NAMES = re.compile(rb'"name":\s*"([^"]*)').findall
+_NAMED_LIKE_A_STATE = (
+    r"(?i)(?!.*schema)(?:.*(?:session.?state|state.?delta)|(?:state|delta|seq)[\W\d_]*(?:seq\W?\d+)?\.\w+$)"
+)
+
+
+def is_named_like_a_state(name: object) -> bool:
+    return isinstance(name, str) and bool(re.match(_NAMED_LIKE_A_STATE, name[:300]))
+
+
+class Attachments:
+    def __init__(self, library: dict[str, dict[str, Any]] | None = None) -> None:
+        self._library = library or {}
+        self._items: dict[str, list[Message | Source]] = {}  # by file id: its marked texts, and its errors
+        self._made_in: defaultdict[str, list[str]] = defaultdict(list)  # file ids, by chat id
+        self._names: list[str] = []  # what a chat shows if it has one of those files
+        self._given: set[str] = set()
+
+    def __contains__(self, file_id: str) -> bool:
+        return file_id in self._items
+
+    def add(self, file_id: str, items: list[Message | Source]) -> None:
+        self._items.setdefault(file_id, []).extend(items)
+        if items:
+            self._names.append(file_id)
+            if chat_id := self._library.get(file_id, {}).get("origination_thread_id"):
+                self._made_in[str(chat_id)].append(file_id)
+                self._names.append(str(chat_id))
+
+    def pattern(self) -> re.Pattern[bytes] | None:
+        """Finds the ids that tie a chat or a turn to a file that matters."""
+        names = "|".join(map(re.escape, self._names))
+        return re.compile(names.encode(errors="replace")) if names else None
+
+    def made_by(self, chat_id: str | None, message_id: str) -> list[str]:
+        files = self._made_in.get(chat_id or "", ())
+        return [file for file in files if self._library[file].get("origination_message_id") == message_id]
+
+    def at(self, file_id: str, origin: Origin) -> Iterator[Message | Source]:
+        self._given.add(file_id)
+        for item in self._items.get(file_id, ()):
+            if isinstance(item, Source):
+                yield item._replace(sent=origin)
+            elif origin.message is None:  # its place in the chat is not known
+                yield item._replace(origin=item.origin._replace(conversation=origin.conversation))
+            else:
+                own = item.origin
+                yield item._replace(
+                    origin=origin._replace(path=own.path, doubt=own.doubt or origin.doubt, place=own.place)
+                )
+
+    def left_in(self, chat: Origin) -> Iterator[Message | Source]:
+        """The files that this chat made, though in no message that we know."""
+        for file_id in self._made_in.get((chat.conversation and chat.conversation.id) or "", ()):
+            if file_id not in self._given:
+                yield from self.at(file_id, chat)
+
+    def left_over(self) -> Iterator[Message | Source]:
+        """The files of no chat that we know. They count in no Project, unless the export names one."""
+        for file_id in self._items:
+            if file_id not in self._given:
+                owner = str(self._library.get(file_id, {}).get("gizmo_id"))
+                chat = Conversation(project=owner if owner.startswith("g-p-") else None)
+                yield from self.at(file_id, Origin(file_id, file_id, conversation=chat))
+
+
+def names_a_state_file(record: Data) -> bool:
+    """Among its attachments. This is asked of every chat, so it decodes nothing."""
+    for at in offsets(Haystack(record), b'"attachments"'):
+        files = re.compile(rb'"attachments":\s*\[\s*\{[^\]]*').match(record, at)
+        if files and any(is_named_like_a_state(name.decode(errors="replace")) for name in _NAMES(files[0])):
+            return True
+    return False

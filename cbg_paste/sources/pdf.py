@@ -1,0 +1,91 @@
+"""A printed chat. Extraction can change characters, so whatever is found here carries a doubt."""
+
+import io
+import logging
+import re
+from collections import Counter, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pypdf
+
+from cbg_paste.markers import has_marker
+from cbg_paste.model import Message, Origin, Source
+from cbg_paste.sources.base import Opened, Read, Unreadable, damage_reported, inner_file
+
+_MARGIN = 3  # lines at each end of a page that may be its header or footer
+_OF_A_BLOCK = re.compile(r'[{}\[\]]|":|",|```').search
+_NO_TEXT = "it holds only pictures of text; copy the chat's text instead"
+
+
+def read(it: Opened) -> Read:
+    path = it.file.path
+    with damage_reported("PDF"), _losses() as losses:
+        try:
+            document = pypdf.PdfReader(io.BytesIO(it.whole(it.chunks)))
+            pages = [page.extract_text().splitlines() for page in document.pages]
+        except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError):
+            raise Unreadable("password", "it has a password; open it, and copy the chat's text") from None
+        files = [
+            inner_file(it.file, name, data, None) for name, copies in document.attachments.items() for data in copies
+        ]
+    for number, text in _by_page(_without_margins(pages)):
+        yield Message(text, Origin(path, path, doubt="extracted", place=f"page {number}"))
+    if files:
+        yield [file._replace(is_aside=True) for file in files]
+    if losses:
+        raise Unreadable("damaged", "a part of the PDF is corrupt; print the chat again, or copy its text")
+    if not any(pages):
+        raise Unreadable("not-text", _NO_TEXT)
+    yield Source(path, "pdf")
+
+
+@contextmanager
+def _losses() -> Iterator[list[str]]:
+    """pypdf goes on past damage, and only logs it. Most of what it logs, such as a wrong index, costs no text."""
+    losses: list[str] = []
+
+    class Listener(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.name == "pypdf.filters" or re.search("not (defined|found)|Invalid", record.getMessage()):
+                losses.append(record.getMessage())
+
+    logger, listener = logging.getLogger("pypdf"), Listener()
+    logger.addHandler(listener)
+    try:
+        yield losses
+    finally:
+        logger.removeHandler(listener)
+
+
+def _without_margins(pages: list[list[str]]) -> list[list[str]]:
+    """A header or footer is a line at the edge of every page, the same but for its numbers."""
+
+    def shape(line: str) -> str:
+        return re.sub("[0-9]+", "0", line)
+
+    edges = Counter(one for lines in pages for one in {shape(line) for line in lines[:_MARGIN] + lines[-_MARGIN:]})
+    repeated = {line for line, times in edges.items() if times == len(pages) > 1 and _is_talk(line)}
+    return [
+        [line for at, line in enumerate(lines) if _MARGIN <= at < len(lines) - _MARGIN or shape(line) not in repeated]
+        for lines in pages
+    ]
+
+
+def _is_talk(line: str) -> bool:
+    return not _OF_A_BLOCK(line) and not has_marker(line)
+
+
+def _by_page(pages: list[list[str]]) -> Iterator[tuple[int, str]]:
+    """A page's text starts at its first pause in plain talk. So a block stays whole, on its first page."""
+    first = 1
+    text: list[str] = []
+    recent: deque[bool] = deque(maxlen=4)
+    for number, lines in enumerate(pages, 1):
+        for line in lines:
+            recent.append(_is_talk(line))
+            if number > first and all(recent):
+                yield first, "\n".join(text)
+                first, text = number, []
+            text.append(line)
+    yield first, "\n".join(text)

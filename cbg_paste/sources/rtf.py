@@ -1,0 +1,22 @@
+"""Rich text, as WordPad and TextEdit save it."""
+
+import re
+
+from striprtf.striprtf import rtf_to_text
+
+from cbg_paste.encoding import joined_halves
+from cbg_paste.model import Message, Origin, Source
+from cbg_paste.sources.base import Opened, Read, Unreadable, damage_reported
+
+
+def read(it: Opened) -> Read:
+    source = it.whole(it.chunks).decode("latin-1")
+    source = re.sub("[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):02x}", source)  # so that its code page counts
+    source = source.replace("\\fldinst", "\\fldinst ")  # else striprtf adds each link's address to its text
+    with damage_reported("document"):
+        text = joined_halves(rtf_to_text(source, errors="replace"))  # type: ignore[no-untyped-call]
+    yield Message(text, Origin(it.file.path, it.file.path))
+    groups = re.sub(r"\\[\\{}]", "", source)
+    if groups.count("{") > groups.count("}"):
+        raise Unreadable("damaged", "the document is cut short; save or download it again")
+    yield Source(it.file.path, "rtf")

@@ -1,0 +1,88 @@
+"""Documents that LibreOffice and Chromium saved. `python tools/make_documents.py` makes them again."""
+
+import io
+import zipfile
+
+import pypdf
+import pytest
+from conftest import ROOT
+from made_up import chat, delta, pretty, reply
+from saved_as import IN_DOCUMENTS
+from test_exports import holds, seqs, zipped
+
+from cbg_paste import check, check_text
+
+DOCUMENTS = ROOT / "tests/documents"
+
+
+def changed(name, member, old, new):
+    with zipfile.ZipFile(DOCUMENTS / name) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    assert old in members.setdefault(member, b"")
+    return zipped(members | {member: members[member].replace(old, new, 1)})
+
+
+@pytest.mark.parametrize("ending", ["docx", "odt", "rtf", "html"])
+def test_a_document_gives_the_exact_values_whatever_its_name(ending):
+    report = check_text((DOCUMENTS / f"chat.{ending}").read_bytes(), "chat.dat")
+    assert ([block.value for block in report.blocks], report.unread, holds(report)) == (IN_DOCUMENTS, (), [])
+
+
+def test_a_pdf_has_blocks_across_pages_each_at_its_first():
+    report = check(DOCUMENTS / "chat.pdf")
+    assert [block.value["current_state"] for block in report.blocks] == [one["current_state"] for one in IN_DOCUMENTS]
+    assert [block.origin.place for block in report.blocks] == ["page 1", "page 2"]
+    assert holds(report) == ["unsure-origin"]
+
+
+def test_a_pdf_with_a_password_or_with_no_text():
+    locked, blank = pypdf.PdfWriter(DOCUMENTS / "chat.pdf"), pypdf.PdfWriter()
+    locked.encrypt("secret", algorithm="RC4-128")
+    blank.add_blank_page(100, 100)
+    for writer, code in ((locked, "password"), (blank, "not-text")):
+        writer.write(data := io.BytesIO())
+        assert check_text(data.getvalue()).unread[0].code == code
+
+
+def test_a_link_in_rich_text_adds_nothing_to_a_value():
+    link = r'{\field{\*\fldinst{HYPERLINK "https://example.org"}}{\fldrslt Drop}}'
+    body = pretty(delta(2)).replace("{", r"\{").replace("}", r"\}").replace("\n", "\\par\n").replace("Drop", link)
+    assert check_text(rf"{{\rtf1\ansi {body}}}").blocks[0].value == delta(2)
+
+
+ENTITY = b'<!DOCTYPE d [<!ENTITY e SYSTEM "chat.txt">]><w:document'
+DELETED = b'<w:body><w:del><w:delText>"state_seq": 9</w:delText></w:del>'
+
+
+@pytest.mark.parametrize(
+    ("make", "code"),
+    [
+        (lambda: changed("chat.docx", "word/document.xml", b"<w:document", ENTITY), "damaged"),
+        (lambda: changed("chat.docx", "word/document.xml", b"</w:body>", b""), "damaged"),
+        (lambda: changed("chat.docx", "word/document.xml", b"<w:body>", DELETED), "not-read-whole"),
+        (lambda: changed("chat.docx", "word/document.xml", b"<w:body>", b"<a>" * 6000), "past-limit"),
+        (lambda: changed("chat.odt", "content.xml", b"<text:s/>", b'<text:s text:c="9999999999"/>'), "past-limit"),
+        (lambda: changed("chat.odt", "META-INF/manifest.xml", b"/>", b"/><encryption-data/>"), "password"),
+        (lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
+        (lambda: b"\xd0\xcf\x11\xe0" + bytes(100), "unknown-format"),
+        (lambda: b"7z\xbc\xaf\x27\x1c", "unknown-format"),
+        (lambda: zipped({"Index/Document.iwa": b"\0"}), "unknown-format"),
+        (lambda: b"SQLite format 3" + bytes(99_999) + pretty(delta(9)).encode(), "not-read-whole"),
+        (lambda: (DOCUMENTS / "chat.rtf").read_bytes()[:-9000], "damaged"),
+    ],
+)
+def test_what_cannot_be_read_stops_the_verdict_in_a_folder_too(write, make, code):
+    write("chats/new", make())
+    report = check(write("chats/old.txt", chat(delta(1))).parent)
+    assert ([source.code for source in report.unread], seqs(report)[-1]) == ([code], 1)
+
+
+def test_pictures_programs_and_system_files_are_only_counted(write):
+    files = {"a.png": b"\x89PNG\r\n", "~$chat.docx": b"\2me\0\0", "Thumbs.db": b"\xd0\xcf\x11\xe0\0", "b.bin": bytes(9)}
+    for name, content in files.items():
+        folder = write(f"chats/{name}", content).parent
+    assert [bool(source.skipped) for source in check(folder).sources] == [True] * 4
+
+
+def test_a_page_that_word_keeps_inside_a_document_is_read():
+    assert seqs(check_text(changed("chat.docx", "word/afchunk.txt", b"", reply(delta(4)).encode()))) == [2, 3, 4]
