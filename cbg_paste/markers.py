@@ -4,7 +4,7 @@ They are found in a text, and just as well in the JSON that encodes it.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 try:
@@ -22,17 +22,10 @@ except ImportError:
             return self._lowered.find(word, start)
 
 
-__all__ = ["Data", "Haystack", "has_marker", "offsets", "shows_a_state"]
+__all__ = ["Data", "Haystack", "has_marker", "marker_words", "offsets", "shows_a_state"]
 
 Data = bytes | bytearray | memoryview
 
-_WORDS = (
-    *(b"active_l0", b"state_seq", b"current_state", b"operator_action_required", b"last_persistent"),
-    *(b"canon-boundary-guard:", b'"CANON_', b"SAFE TO SAVE", b"[DRAFT"),
-    *(b"\\u004", b"\\u005", b"\\u006", b"\\u007"),  # any word, with a letter escaped for JSON
-)
-
-# Three more count only in some places. Each pattern is tried on the bytes around its word.
 _ESCAPED_KEY = re.compile(rb"(?:state|current|operator|active|last)\\+_")
 _NAME = re.compile(rb"(?i)state(?:[^a-z]{1,9}|\\u[0-9a-f]{4})\Z")  # what stands before "delta" in the type or the label
 _MENTION = re.compile(
@@ -40,30 +33,49 @@ _MENTION = re.compile(
 )
 
 
-def has_marker(text: str | Data) -> bool:
-    data = text.encode("ascii", "replace") if isinstance(text, str) else text
-    haystack = Haystack(data)
-    return (
-        any(haystack.find(word) >= 0 for word in _WORDS)
-        or any(not _MENTION.match(data, at) for at in offsets(haystack, b"[STATE"))  # the label, whole or cut off
-        or any(_ESCAPED_KEY.search(data, at - 12, at + 2) for at in offsets(haystack, b"\\_"))
-        or any(_is_a_name(data, at) for at in offsets(haystack, b"delta", in_any_case=True))
-    )
-
-
-def shows_a_state(data: Data) -> bool:
-    """A whole SESSION_STATE lists its active_l0_sources, perhaps with Markdown's escapes."""
-    return any(re.match(rb"\\*_l0", data[at + 6 : at + 14]) for at in offsets(Haystack(data), b"active"))
-
-
-def offsets(haystack: Haystack, word: bytes, in_any_case: bool = False) -> Iterator[int]:
-    find = haystack.utf8_uncased_search if in_any_case else haystack.find
-    at = -1
-    while (at := find(word, at + 1)) >= 0:
-        yield at
-
-
 def _is_a_name(data: Data, delta: int) -> bool:
     """Does this "delta" end the type's name or start the label, and not just stand in a sentence?"""
     starts = (delta - len("CANON_STATE_"), delta - len("[STATE "))
     return bool(_NAME.search(data, delta - 14, delta)) and not any(_MENTION.match(data, at) for at in starts)
+
+
+_DELTA = b"delta"  # the one word that is looked for in any letter case
+_ESCAPED_LETTERS = (b"\\u004", b"\\u005", b"\\u006", b"\\u007")  # any word may be written so in JSON
+_WORDS = (
+    *(b"active_l0", b"state_seq", b"current_state", b"operator_action_required", b"last_persistent"),
+    *(b"canon-boundary-guard:", b'"CANON_', b"SAFE TO SAVE", b"[DRAFT", b"[STATE", b"\\_", _DELTA),
+)
+_ONLY_IF: dict[bytes, Callable[[Data, int], object]] = {  # three count only in some places
+    b"[STATE": lambda data, at: not _MENTION.match(data, at),  # the label, whole or cut off
+    b"\\_": lambda data, at: _ESCAPED_KEY.search(data, at - 12, at + 2),
+    _DELTA: _is_a_name,
+}
+
+
+def has_marker(text: str | Data, among: Iterable[bytes] | None = None) -> bool:
+    """For a part of something larger, `among` saves time: the words that were found in the whole."""
+    data = text.encode("ascii", "replace") if isinstance(text, str) else text
+    return any(marker_words(data, among))
+
+
+def marker_words(data: Data, among: Iterable[bytes] | None = None) -> Iterator[bytes]:
+    haystack = Haystack(data)
+    if among is None:
+        among = _WORDS + _ESCAPED_LETTERS if haystack.find(b"\\u00") >= 0 else _WORDS
+    for word in among:
+        if (haystack.utf8_uncased_search(word, 0) if word == _DELTA else haystack.find(word)) >= 0:
+            if word not in _ONLY_IF or any(_ONLY_IF[word](data, at) for at in offsets(haystack, word)):
+                yield word
+
+
+def shows_a_state(data: Data) -> bool:
+    """A whole SESSION_STATE lists its active_l0_sources, perhaps with Markdown's escapes."""
+    haystack = Haystack(data)
+    return any(haystack.find(word) >= 0 for word in (b"active_l0", b"\\_l0"))
+
+
+def offsets(haystack: Haystack, word: bytes) -> Iterator[int]:
+    find = haystack.utf8_uncased_search if word == _DELTA else haystack.find
+    at = -1
+    while (at := find(word, at + 1)) >= 0:
+        yield at

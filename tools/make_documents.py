@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from urllib.parse import quote
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
@@ -19,9 +20,11 @@ def save(text, path):
         if path.suffix == ".pdf":
             page = f'<!doctype html><meta charset="utf-8"><title>Library</title><pre>{html.escape(text)}</pre>'
             (scratch / "chat.html").write_text(page, encoding="utf-8")
+            is_short = len(page) < 20_000  # then the footer, which shows the address, names no folder
+            address = f"data:text/html,{quote(page)}" if is_short else "chat.html"
             as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
             browser = [shutil.which("chromium") or "chrome", "--headless", *_OFFLINE, *as_root]
-            command = [*browser, f"--user-data-dir={scratch}/profile", "--print-to-pdf=chat.pdf", "chat.html"]
+            command = [*browser, f"--user-data-dir={scratch}/profile", "--print-to-pdf=chat.pdf", address]
         else:
             (scratch / "chat.txt").write_text(text, encoding="utf-8-sig")
             profile = f"-env:UserInstallation={(scratch / 'profile').as_uri()}"

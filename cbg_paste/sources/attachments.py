@@ -42,9 +42,12 @@ class Attachments:
         names = "|".join(map(re.escape, self._names))
         return re.compile(names.encode(errors="replace")) if names else None
 
-    def made_by(self, chat_id: str | None, message_id: str) -> list[str]:
-        files = self._made_in.get(chat_id or "", ())
-        return [file for file in files if self._library[file].get("origination_message_id") == message_id]
+    def made_in(self, chat_id: str | None) -> dict[str, list[str]]:
+        """File ids, by the id of the message that made them."""
+        files: dict[str, list[str]] = {}
+        for file_id in self._made_in.get(chat_id or "", ()):
+            files.setdefault(str(self._library[file_id].get("origination_message_id")), []).append(file_id)
+        return files
 
     def at(self, file_id: str, origin: Origin) -> Iterator[Message | Source]:
         self._given.add(file_id)

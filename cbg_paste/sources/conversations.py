@@ -20,8 +20,8 @@ def messages_of(
     chat: Chat, origin: Origin, attachments: Attachments, is_wanted: Callable[[Raw], bool]
 ) -> Iterator[Item]:
     """The wanted turns, and all that was said on the live branch since it first showed a state."""
-    chat_id = chat.conversation.id if chat.conversation else None
-    wanted = {key: None for key, turn in chat.turns.items() if is_wanted(turn) or attachments.made_by(chat_id, key)}
+    made = attachments.made_in(chat.conversation.id if chat.conversation else None)
+    wanted = {key: None for key, turn in chat.turns.items() if key in made or is_wanted(turn)}
     has_shown_a_state = False
     for key, number, aside, is_linked in in_reading_order(chat, wanted) if wanted else ():
         if key not in wanted and not has_shown_a_state:
@@ -34,7 +34,7 @@ def messages_of(
             if key in wanted or (message.origin.live and message.origin.role != "tool" and not message.spare):
                 yield message
         if key in wanted:
-            files = list(_files(turn, here, attachments, attachments.made_by(chat_id, key)))
+            files = list(_files(turn, here, attachments, made.get(key, [])))
             yield from files
             has_shown_a_state |= is_linked and (bool(files) or shows_a_state(memoryview(raw)))
             if has_marker(json.dumps(turn.rest)):

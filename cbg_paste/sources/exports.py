@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from cbg_paste.markers import has_marker
+from cbg_paste.markers import Haystack, has_marker, marker_words
 from cbg_paste.model import Json, Origin, Source
 from cbg_paste.sources import chatgpt, claude, turn_lists
 from cbg_paste.sources.attachments import names_a_state_file
@@ -31,19 +31,24 @@ _LAYOUTS: tuple[tuple[str, str, type, Callable[[Json, Any], Chat | None]], ...] 
     ),
 )
 _NOT_RECOGNISED = "its layout was not recognised, so every string and object in it was searched"
-_HAS_ATTACHMENTS = re.compile(rb'"attachments": ?\[\s*\{').search
+_HAS_ATTACHMENTS = re.compile(rb'"attachments":\s*\[\s*\{').search
 _BLOCK_IN_A_STRING = rb'(?i)\\"(?:CANON_STATE_DELTA|current_state|state_seq)\\"|RECOVERY MATERIAL\]\**\\[rn]'
 _BLOCK_IN_THE_OPEN = rb'(?i)(?:CANON\\?_STATE\\?_DELTA|current\\?_state|state\\?_seq)(?:"|\xe2\x80\x9d)'  # or curly
 
 
 def read(it: Opened) -> Read:
     """An export is streamed. Other JSON is read whole, since it may turn out to be a chat that starts with a brace."""
-    if holds_conversations(it.file.name) or re.search(TURNS_KEY, re.split(_BLOCK_IN_THE_OPEN, it.head)[0]):
+    if holds_conversations(it.file.name) or _starts_with_turns(it.head):
         return read_export(it, Records(it.utf8()))
     data = it.whole(it.utf8())
     if _is_a_text(it, data):
         return read_plain(it.file, data)
     return read_export(it, Records(iter([data])), whole=data)
+
+
+def _starts_with_turns(head: bytes) -> bool:
+    turns = re.search(TURNS_KEY, head)
+    return bool(turns and not re.search(_BLOCK_IN_THE_OPEN, head[: turns.start()]))
 
 
 def _is_a_text(it: Opened, data: bytes) -> bool:
@@ -60,14 +65,10 @@ def _is_a_text(it: Opened, data: bytes) -> bool:
 
 
 def read_export(
-    it: Opened, records: Records, whole: bytes = b"", unescaped: Callable[[memoryview], memoryview] = memoryview
+    it: Opened, records: Records, whole: bytes = b"", unescaped: Callable[[memoryview], memoryview] | None = None
 ) -> Read:
     """Only the conversations that show a marker, or have a file that matters, are taken apart."""
     path, attachments, file_ids = it.file.path, it.attachments, it.attachments.pattern()
-
-    def is_wanted(raw: Raw) -> bool:
-        view = memoryview(raw)
-        return has_marker(view) or names_a_state_file(view) or bool(file_ids and file_ids.search(view))
 
     stranger = Stranger(Origin(path, path, doubt="unknown-layout"), whole)
     source, layout, conversations, has_strangers = Source(path), None, 0, False
@@ -75,13 +76,17 @@ def read_export(
     loose_turns: list[Raw] = []
     try:
         for number, record in enumerate(records):
-            if not (wanted := is_wanted(record)) and layout:
+            if not (is_wanted := _wanted_in(record, file_ids)) and layout:
                 conversations += 1
                 continue
-            fields = as_object(parts(record := unescaped(record)))
+            if unescaped:
+                is_wanted = _wanted_in(record := unescaped(record), file_ids)
+            fields = as_object(parts(record))
             if known := _conversation(fields):
                 (layout, chat, rest), conversations = known, conversations + 1
-                if wanted and _HAS_ATTACHMENTS(record):
+                if not is_wanted:
+                    continue
+                if Haystack(record).find(b'"attachments"') >= 0:
                     sent = (chat.read_turn(turn).attachments for turn in chat.turns.values() if _HAS_ATTACHMENTS(turn))
                     absent.update(file for files in sent for file in files if file not in attachments)
                 origin = Origin(path, f"{path}#{number}", conversation=chat.conversation)
@@ -99,7 +104,8 @@ def read_export(
         source = Unreadable("past-limit", "a conversation is nested too deeply; copy its text instead").of(path)
     except Unreadable as error:
         source = error.of(path)
-        yield from stranger.messages(unescaped(error.rest)) if isinstance(error, BrokenJson) else ()
+        if isinstance(error, BrokenJson):
+            yield from stranger.messages(unescaped(error.rest) if unescaped else error.rest)
     with damage_reported("list of turns"):
         yield from turn_lists.messages(path, dict(enumerate(loose_turns, 1)), "message")
     notes = [_NOT_RECOGNISED] if has_strangers else []
@@ -118,3 +124,11 @@ def _conversation(fields: dict[str, Raw]) -> tuple[str, Chat, list[Raw]] | None:
             if chat := reader({name: load(field) for name, field in rest.items()}, turns):
                 return layout, chat, list(rest.values())
     return None
+
+
+def _wanted_in(record: memoryview, file_ids: re.Pattern[bytes] | None) -> Callable[[Raw], bool] | None:
+    """A test for the record's turns that looks only for what the record shows. None if it shows nothing."""
+    words = list(marker_words(record))
+    if names_a_state_file(record) or (file_ids and file_ids.search(record)):
+        return lambda turn: has_marker(memoryview(turn), words) or bool(_HAS_ATTACHMENTS(turn))
+    return (lambda turn: has_marker(memoryview(turn), words)) if words else None

@@ -16,23 +16,20 @@ NOT_READ_WHOLE = Unreadable(
 )
 
 # What may stand between a key and its value: quotes, spaces, escapes, entities and tags.
-_GAP = rb"""(?:\\+(?:u[0-9a-fA-F]{4}|[nrt])?|[\s"'*\x80-\xff]|&#?\w{1,8};|<[^<>]*>)*+"""
+_GAP = rb"""(?:[\s"'*\x80-\xff]++|\\+(?:u[0-9a-fA-F]{4}|[nrt])?|&#?\w{1,8};|<[^<>]*>)*+"""
 _SEQ = rb"_:_([0-9]{1,18})(?:_,_(?:updated.at|timestamp)_:_([0-9T:-]{1,19}))?".replace(b"_", _GAP)
 _SIGHTS = {
     b"state_seq": rb"state_seq" + _SEQ,
     b"CANON_STATE_DELTA": rb'(?<=[";])CANON_STATE_DELTA(?=\\*"|&quot;)(?:' + _GAP + b"," + _GAP + b"seq" + _SEQ + b")?",
 }
+_PATTERNS = [(word, re.compile(pattern)) for word, pattern in _SIGHTS.items()]
 _REACH = 500  # of one sight, in a file's bytes
 
 
 def sights(data: bytes, reach: int = 4 * _REACH) -> set[bytes]:
     """Each seq, with the time that follows it. The type's name alone is an empty sight."""
     haystack = Haystack(data)
-    found = (
-        re.compile(pattern).match(data, at, at + reach)
-        for word, pattern in _SIGHTS.items()
-        for at in offsets(haystack, word)
-    )
+    found = (pattern.match(data, at, at + reach) for word, pattern in _PATTERNS for at in offsets(haystack, word))
     return {b" ".join(sight.groups(b"")).strip() for sight in found if sight}
 
 

@@ -48,7 +48,7 @@ def read(it: Opened) -> Read:
 
 def _streamed(path: str, page: bytes, visible: list[str]) -> Iterator[Message]:
     """A shared page has its chat in a script, as JSON strings in no known order. What was drawn is not repeated."""
-    if scripts := re.findall(_STREAMED, page):
+    if b"streamController" in page and (scripts := re.findall(_STREAMED, page)):
         from cbg_paste.sources.strangers import Stranger, decoded
 
         drawn = sights("\n".join(visible).encode(errors="replace"))

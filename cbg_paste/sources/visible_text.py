@@ -32,7 +32,8 @@ class VisibleText:
 
     def turns(self) -> Iterator[tuple[str | None, str]]:
         for role, parts in self._turns:
-            yield role, "".join(parts)[1:].replace(_CARRIER, UNDECODABLE)
+            text, parts[:] = "".join(parts[1:]), []  # the first is only there to be looked back at
+            yield role, text.replace(_CARRIER, UNDECODABLE)
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._depth += 1
