@@ -137,8 +137,8 @@ def licences() -> str:
 
 
 def packed(name: str, path: Path) -> str:
-    data = base64.b64encode(gzip.compress(path.read_bytes(), mtime=0)).decode()
-    return f'<script id="part-{name}" type="application/octet-stream">{data}</script>'
+    data = path.read_bytes() if name == "library" else gzip.compress(path.read_bytes(), mtime=0)  # that one is a zip
+    return f'<script id="part-{name}" type="application/octet-stream">{base64.b64encode(data).decode()}</script>'
 
 
 def policy(script: str, style: str) -> str:
@@ -152,8 +152,8 @@ def policy(script: str, style: str) -> str:
 
 def page() -> str:
     script, style = ((WORK / name).read_text(encoding="utf-8") for name in ("main.js", "style.css"))
-    parts = {name: WORK / name for name in ("library", "files")}
-    parts |= {"worker": WORK / "worker.js", "wasm": WEB / "node_modules/pyodide/pyodide.asm.wasm"}
+    parts = {"worker": WORK / "worker.js", "wasm": WEB / "node_modules/pyodide/pyodide.asm.wasm"}
+    parts |= {name: WORK / name for name in ("library", "files")}
     terms = runpy.run_path(str(ROOT / "cbg_paste/present/glossary.py"))["TERMS"]
     values = {
         "policy": policy(script, style),
@@ -175,7 +175,8 @@ def main() -> None:
         sys.exit(f"Pin these in cbg_paste/page/wheels.txt, or name them in LEFT_OUT: {', '.join(missing)}")
     (WORK / "given.json").write_text(json.dumps(given_to_pyodide()), encoding="utf-8")
     run("node", "pack.js", WORK, *LEFT_OUT, *ACCELERATORS, cwd=WEB)
-    if len(data := page().encode()) > MOST_BYTES:
+    # A browser holds an ASCII file in half the memory. esbuild has already escaped the script and the style.
+    if len(data := page().encode("ascii", "xmlcharrefreplace")) > MOST_BYTES:
         sys.exit(f"The page would be {len(data):,} bytes, and may be at most {MOST_BYTES:,}.")
     BUILT.parent.mkdir(exist_ok=True)
     BUILT.write_bytes(data)

@@ -4,13 +4,14 @@ import io
 import json
 from collections.abc import Callable
 
-from cbg_paste import Refused, Report
+from cbg_paste import Refused, Report, check_text
 from cbg_paste.app import running
 from cbg_paste.app.memory import joined
 from cbg_paste.app.request import FRONT_END, Request
 from cbg_paste.model import Json
 from cbg_paste.page.archive import kept_zip
 from cbg_paste.page.screens import screen_of
+from cbg_paste.protocol import DELTA_TYPE
 
 
 class Desk:
@@ -19,6 +20,10 @@ class Desk:
     def __init__(self, progress: Callable[[int, int], None] | None = None) -> None:
         self._progress = progress
         self._read: dict[str, tuple[object, Report]] = {}
+
+    def warm_up(self) -> None:
+        """Loads the grammar and the schemas while the person is still looking for their chat."""
+        check_text(f'{{"type": "{DELTA_TYPE}", "seq": 1, "current_state": {{}}}}')
 
     def show(self, order: str) -> str:
         request, report = self._asked(json.loads(order))

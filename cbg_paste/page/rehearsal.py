@@ -13,6 +13,10 @@ import cbg_paste
 from cbg_paste.page.desk import Desk
 
 _NOT_FOR_THE_PAGE = ("cbg_paste.cli", "cbg_paste.__main__", "cbg_paste.clipboard")
+_NEVER_NEEDED = (  # of the standard library: for developers, servers and terminals
+    *("_pyrepl", "pdb", "bdb", "doctest", "pydoc", "unittest", "pickletools", "profile", "pstats", "trace", "optparse"),
+    *("multiprocessing", "xmlrpc", "wsgiref", "imaplib", "smtplib", "ftplib", "poplib", "socketserver", "sqlite3"),
+)
 
 
 def rehearse(samples: str) -> None:
@@ -22,6 +26,10 @@ def rehearse(samples: str) -> None:
         for command in ("preflight", "show", "history", "check", "scan"):
             desk.show(order := json.dumps({"files": files, "pastes": [], "step": {"command": command}}))
         desk.keep(order)
+
+
+def import_everything() -> None:
+    """So that a module that Pyodide lacks stops the build, and not a person who drops a rare kind of file."""
     for module in walk_packages(cbg_paste.__path__, "cbg_paste."):
         if not module.name.startswith(_NOT_FOR_THE_PAGE):
             try:
@@ -29,11 +37,16 @@ def rehearse(samples: str) -> None:
             except ModuleNotFoundError as error:
                 if (error.name or "").partition(".")[0] not in os.environ["LEFT_OUT"].split():
                     raise
+    if needed := set(_NEVER_NEEDED).intersection(sys.modules):
+        raise ImportError(f"these are needed after all, so take them out of _NEVER_NEEDED: {sorted(needed)}")
 
 
-def compile_what_was_imported(site: str, library: str, new_library: str) -> None:
-    """Byte code takes the place of its source. The new zip is not compressed, as the page is compressed whole."""
-    used = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
+def imported_files() -> set[str]:
+    return {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
+
+
+def compile_files(used: set[str], site: str, library: str, new_library: str) -> None:
+    """Byte code takes the place of its source. What is seldom needed stays as source, which is smaller."""
     for path in Path(site).rglob("*.py"):
         if str(path) in used:
             path.with_suffix(".pyc").write_bytes(_byte_code(path.read_bytes(), str(path)))
@@ -41,9 +54,9 @@ def compile_what_was_imported(site: str, library: str, new_library: str) -> None
     with zipfile.ZipFile(library) as old, zipfile.ZipFile(new_library, "w") as new:
         for name in old.namelist():
             if name.endswith(".py") and f"{library}/{name}" in used:
-                new.writestr(zipfile.ZipInfo(f"{name}c"), _byte_code(old.read(name), name))
-            else:
-                new.writestr(zipfile.ZipInfo(name), old.read(name))
+                new.writestr(zipfile.ZipInfo(f"{name}c"), _byte_code(old.read(name), name), zipfile.ZIP_DEFLATED, 9)
+            elif name.partition("/")[0].removesuffix(".py") not in _NEVER_NEEDED:
+                new.writestr(zipfile.ZipInfo(name), old.read(name), zipfile.ZIP_DEFLATED, 9)
 
 
 def _byte_code(source: bytes, name: str) -> bytes:

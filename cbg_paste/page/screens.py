@@ -53,7 +53,7 @@ def screen_of(result: Result, whole: Report) -> Json:
         **{key: [] for key in ("main", "others", "projects", "talk")},
         **dict.fromkeys(("question", "said", "preview")),
     }
-    sections = [section for section in view.sections if section.name != "said"]
+    sections = [section for section in view.sections if section.name != "said" or not view.question]
     if request.command == "history":
         return screen | {"sections": timeline(sections, result.steps, explainer)}
     if request.command == "scan":

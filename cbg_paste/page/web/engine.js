@@ -1,6 +1,5 @@
 // The page's end of the worker. After any trouble the worker is ended, and the next order starts a new one.
-import { byId } from "./dom.js";
-import { unpacked } from "./packed.js";
+import { part, unzipped } from "./packed.js";
 
 export class Stop extends Error {
   /**
@@ -15,15 +14,9 @@ export class Stop extends Error {
 
 export const canRun = () => ["WebAssembly", "Worker", "DecompressionStream"].every((name) => name in window);
 
-/** The packed parts are the end of the file, so the page takes input before they are there. */
-const loaded = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
-
-/** @param {string} name */
-const part = (name) => byId(`part-${name}`).textContent ?? "";
-
 /** A page that is opened from disk can start a module worker only from a data: address. */
 async function workerAddress() {
-  const blob = await unpacked(part("worker"), "text/javascript").blob();
+  const blob = await unzipped(await part("worker"), "text/javascript").blob();
   const reader = new FileReader();
   await new Promise((resolve, reject) => {
     Object.assign(reader, { onload: resolve, onerror: reject }).readAsDataURL(blob);
@@ -53,11 +46,11 @@ export class Engine {
 
   /** @param {() => boolean} isCurrent */
   async #made(isCurrent) {
-    await loaded;
     const worker = new Worker(await workerAddress(), { type: "module" });
     worker.onerror = (event) => isCurrent() && this.stop(new Stop("failed", event.message));
     worker.onmessage = (event) => isCurrent() && this.#hear(event.data);
-    worker.postMessage({ wasm: part("wasm"), library: part("library"), files: part("files") });
+    const [wasm, library, files] = await Promise.all(["wasm", "library", "files"].map(part));
+    worker.postMessage({ wasm, library, files });
     return worker;
   }
 

@@ -29,7 +29,9 @@ sys.path.remove("")
 sys.path_importer_cache.clear()
 from cbg_paste.page import rehearsal
 rehearsal.rehearse("/samples")
-rehearsal.compile_what_was_imported("/site", next(path for path in sys.path if path.endswith(".zip")), "/tmp/library.zip")
+used = rehearsal.imported_files()
+rehearsal.import_everything()
+rehearsal.compile_files(used, "/site", next(path for path in sys.path if path.endswith(".zip")), "/tmp/library.zip")
 sorted(str(path) for top in ("/site", "/home/page") for path in Path(top).rglob("*") if path.is_file())
 `);
 

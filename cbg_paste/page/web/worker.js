@@ -1,7 +1,7 @@
 // Runs the Python package. The first message has the packed parts, and each later one is an order.
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
-import { unpacked } from "./packed.js";
+import { unzipped } from "./packed.js";
 
 const GIVEN = "/given";
 const IO_ERROR = 29;
@@ -19,9 +19,9 @@ function giveUp(error) {
 
 /** @param {Parts} parts */
 async function start(parts) {
-  const wasm = unpacked(parts.wasm, "application/wasm");
-  const library = unpacked(parts.library);
-  const files = unpacked(parts.files).arrayBuffer();
+  const wasm = unzipped(parts.wasm, "application/wasm");
+  const library = new Response(parts.library);
+  const files = unzipped(parts.files).arrayBuffer();
   globalThis.fetch = async (address) => (String(address).endsWith(".wasm") ? wasm : library);
   // Pyodide would only log this failure, and wait for ever.
   const instantiate = WebAssembly.instantiateStreaming;
@@ -42,7 +42,9 @@ async function start(parts) {
   FS.mkdir(GIVEN);
   // The working folder will hold the user's files, and none of them may ever be imported.
   python.runPython('import sys; sys.path.remove(""); sys.path_importer_cache.clear()');
+  python.runPython("import gc; gc.set_threshold(200_000, 50, 100)"); // as the command does
   const desk = python.pyimport("cbg_paste.page.desk").Desk(progress);
+  desk.warm_up();
   return { FS, desk, mounted: "" };
 }
 
