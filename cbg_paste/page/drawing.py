@@ -10,22 +10,33 @@ from cbg_paste.present.view import Excerpt, Line, Part, Section, Styled, Table
 from cbg_paste.wording import inert
 
 _MARKER = re.compile(r"(-|[0-9]\.|Was:|Now:|Differs:) +")  # a terminal lines these up with spaces
-STOPS = ("snapshot", "rejected", "gap", "fork", "restart")
+_OUR_WORD = re.compile("(the|an?|narrowing|approval) ")
+_STOPS = ("snapshot", "rejected", "gap", "fork", "restart")
 
 
 def spans(parts: Iterable[Part], explainer: Explainer | None = None) -> list[Json]:
     found = []
     for part in parts:
         text, tone = (part, None) if isinstance(part, str) else part
+        if tone in ("removed", "added") and text.startswith(" "):  # the space is no part of the difference
+            found.append({"text": " ", "tone": None, "meaning": None})
+            text = text[1:]
         is_quoted = tone in ("removed", "added") or text.startswith("“")
         for piece, term in explainer.split(inert(text)) if explainer and not is_quoted else [(inert(text), None)]:
             found.append({"text": piece, "tone": tone, "meaning": term and term.meaning})
-    return found
+    return [span for span in found if span["text"]]
 
 
 def drawn(section: Section, explainer: Explainer | None = None) -> Json:
-    items = [_item(item, explainer) for item in section.items]
+    items = [_item(_as_a_sentence(item) if section.name == "hold" else item, explainer) for item in section.items]
     return {"name": section.name, "title": inert(section.title), "items": items}
+
+
+def _as_a_sentence(item: Line | Table | Excerpt) -> Line | Table | Excerpt:
+    """A case of a hold is worded to follow a headline."""
+    if isinstance(item, Line) and item.parts and isinstance(first := item.parts[0], str) and _OUR_WORD.match(first):
+        return item._replace(parts=(first[0].upper() + first[1:], *item.parts[1:]))
+    return item
 
 
 def _item(item: Line | Table | Excerpt, explainer: Explainer | None) -> Json:
@@ -50,7 +61,7 @@ def timeline(sections: Sequence[Section], steps: Sequence[Step], explainer: Expl
     remaining, found = iter(steps), []
     for section in sections:
         found.append(drawn(section, explainer))
-        if section.name in STOPS:
+        if section.name in _STOPS:
             step = next(remaining)
             is_beside = step.is_fork and on_the_line[step.project, step.seq] is not step
             found[-1]["lane"] = "beside" if is_beside else "on"

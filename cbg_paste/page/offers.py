@@ -4,7 +4,9 @@ from cbg_paste import Report
 from cbg_paste.app import running
 from cbg_paste.app.request import Request, Result
 from cbg_paste.model import Json
+from cbg_paste.page.drawing import spans
 from cbg_paste.present.buttons import Words, words_for
+from cbg_paste.present.glossary import Explainer
 from cbg_paste.present.preflight_view import show_outcome
 from cbg_paste.present.view import Action, Line, Styled, View
 from cbg_paste.wording import inert
@@ -22,7 +24,8 @@ def step_of(request: Request) -> Json:
 
 def button(words: Words, does: str, **more: object) -> Json:
     loses = f"You would lose {words.loses}." if words.loses else ""
-    return {"label": inert(words.label), "hint": inert(words.hint), "loses": inert(loses), "does": does, **more}
+    hint = spans([words.hint], Explainer())
+    return {"label": inert(words.label), "hint": hint, "loses": inert(loses), "does": does, **more}
 
 
 def offers(action: Action, result: Result, whole: Report) -> list[Json]:

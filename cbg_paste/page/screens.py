@@ -1,7 +1,10 @@
 """A result as one screen of the page."""
 
+import re
+
 from cbg_paste import Preflight, Report
 from cbg_paste.app.request import Command, Request, Result
+from cbg_paste.codes import CODES
 from cbg_paste.model import Json
 from cbg_paste.page.archive import FOLDER
 from cbg_paste.page.chooser import project_cards
@@ -44,8 +47,8 @@ def screen_of(result: Result, whole: Report) -> Json:
     screen = {
         "command": request.command,
         "verdict": result.answer.verdict if result.answer and request.command == "preflight" else None,
-        "word": spans([view.word or ""])[0],
-        "sentence": spans([view.sentence], explainer),
+        "word": spans([view.word or " "])[0],
+        "sentence": spans([_without_its_code(view.sentence)], explainer),
         "tabs": _tabs(request, whole),
         "choices": _choices_made(request, whole),
         "after_a_paste": step_of(request.again("preflight")),
@@ -64,7 +67,13 @@ def screen_of(result: Result, whole: Report) -> Json:
         screen["others"] = [button(Words("Download as Markdown"), "download", text=text, file="record.md", advice=[])]
     elif request.command == "preflight" and result.answer:
         screen |= _next_step(result, result.answer, view, whole)
+        if screen["projects"]:  # the other holds come of taking them all as one
+            sections = [section for section in sections if section.name in ("unread", "reading")]
     return screen | {"sections": [drawn(one, None if request.command == "show" else explainer) for one in sections]}
+
+
+def _without_its_code(sentence: str) -> str:
+    return re.sub(rf" \((?:{'|'.join(CODES)})\)", "", sentence)
 
 
 def _next_step(result: Result, answer: Preflight, view: View, whole: Report) -> Json:
@@ -77,12 +86,12 @@ def _next_step(result: Result, answer: Preflight, view: View, whole: Report) -> 
     buttons = [one for action in view.actions for one in offers(action, result, whole)]
     main, others = (buttons[:1], buttons[1:]) if buttons and not buttons[0]["loses"] else ([], buttons)
     if answer.route == "paste":
-        upload = Words(f"Download {STATE} instead", "The same record, as a file to upload.")
+        upload = Words(f"Download {STATE}", "The same record as a file, to upload instead. It loses nothing.")
         others.append(handing_over(upload, request._replace(state=STATE), whole))
     if not view.question:
         return {"main": main, "others": others}
     no = main[0] | {"label": f"No: {main[0]['label'][0].lower()}{main[0]['label'][1:]}"}
-    yes = handing_over(Words("Yes: copy a request for a fresh delta"), view.question.yes.request, whole)
+    yes = handing_over(Words("Yes: copy a request for a new backup"), view.question.yes.request, whole)
     return {
         "main": [no, yes],
         "others": others,

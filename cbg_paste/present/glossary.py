@@ -12,7 +12,11 @@ class Term(NamedTuple):
 
 TERMS = (
     Term("CBG", "CBG", "Canon Boundary Guard: the instructions that make a ChatGPT Project keep a record."),
-    Term("record", "(?<=the )record", "The list of all that you approved, which CBG keeps. It vanishes with the chat."),
+    Term(
+        "record",
+        "(?<=restore the )record|(?<=Until the )record|(?<=The )record",
+        "The list of all that you approved, which CBG keeps. It vanishes with the chat.",
+    ),
     Term(
         "delta",
         "CANON_STATE_DELTA|deltas?",

@@ -14,8 +14,8 @@ let notes = 0;
  */
 export function drawOffer(offer, act, look = "", place = status()) {
   const button = make("button", `button ${look}`, offer.label);
-  const about = make("p", "about", offer.hint, " ", offer.loses && make("span", "loses", offer.loses));
-  const hasNote = Boolean(offer.hint || offer.loses);
+  const about = make("p", "about", ...offer.hint.map(drawSpan), " ", offer.loses && make("span", "loses", offer.loses));
+  const hasNote = Boolean(offer.hint.length || offer.loses);
   about.id = `about-${++notes}`;
   if (hasNote) button.setAttribute("aria-describedby", about.id);
   button.disabled = offer.does === "nothing";
@@ -90,7 +90,7 @@ function drawTabs({ tabs }, act) {
   for (const { label, step, is_current } of tabs) {
     const tab = make("button", "", label);
     if (is_current) tab.setAttribute("aria-current", "page");
-    tab.onclick = () => act({ label, hint: "", loses: "", does: "go", step }, bar);
+    tab.onclick = () => act({ label, hint: [], loses: "", does: "go", step }, bar);
     bar.append(tab);
   }
   return bar;

@@ -19,7 +19,7 @@ function term(word, meaning) {
   button.setAttribute("aria-expanded", "false");
   button.onclick = () => {
     if (note.isConnected) note.remove();
-    else button.closest("h1, .line, .batches")?.after(note);
+    else button.closest("h1, .line, .about, .batches")?.after(note);
     button.setAttribute("aria-expanded", String(note.isConnected));
   };
   return button;

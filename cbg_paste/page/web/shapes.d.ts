@@ -11,7 +11,7 @@ type Item =
 type Section = { name: string; title: string; items: Item[]; lane?: "on" | "beside" };
 
 type Handover = { does: "copy" | "download"; text: string; file: string | null; advice: string[] };
-type Offer = { label: string; hint: string; loses: string } & (
+type Offer = { label: string; hint: Span[]; loses: string } & (
   | Handover
   | { does: "go" | "ask-scope"; step: Step }
   | { does: "choose" | "remove"; paths: string[] }

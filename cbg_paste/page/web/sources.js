@@ -62,6 +62,7 @@ export class Sources {
   /** @param {string[]} paths */
   remove(paths) {
     this.all = this.all.filter((source) => !paths.includes(source.path));
+    if (!this.all.length) this.#pastes = 0;
   }
 
   /** New ids, by which the worker knows to read them anew. */
