@@ -10,6 +10,7 @@ import pytest
 from conftest import ROOT
 
 import cbg_paste
+from cbg_paste.blocks.rules import RULES
 from cbg_paste.codes import CODES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,7 +29,10 @@ def examples(language):
 @pytest.mark.parametrize("example", examples("console"), ids=lambda example: example.split("\n")[0])
 def test_each_example_shows_the_real_output(cli, example):
     command, _, output = example.partition("\n")
-    assert cli(*shlex.split(command)[2:], cwd=ROOT).stdout == output
+    shown = cli(*shlex.split(command)[2:], cwd=ROOT).stdout
+    for page in PAGES if os.environ.get("REWRITE") else ():
+        page.write_bytes(page.read_bytes().replace(f"{example}```".encode(), f"{command}\n{shown}```".encode()))
+    assert shown == output
 
 
 def test_the_python_example_runs(monkeypatch):
@@ -48,9 +52,20 @@ def test_the_picture_shows_the_real_output():
 
 
 def test_every_code_is_documented():
-    rows = set(re.findall(r"(?m)^\| `([a-z-]+)` \|", text("findings.md", "preflight.md")))
+    cells = re.findall(r"(?m)^\| (`[^|]*`) \|", text("findings.md", "preflight.md", "sources.md"))
     kinds = {"full-snapshot", "differential-only", "session-state", "unreadable"}
-    assert {row for row in rows if not row.startswith("--")} == CODES.keys() | kinds
+    assert set(re.findall(r"`([a-z][a-z-]+)`", " ".join(cells))) - {"announced"} == CODES.keys() | kinds
+
+
+def test_every_rule_for_a_block_is_documented():
+    rules = [*(rule for rule, shape in RULES.objects if shape), *RULES.frames]
+    assert [rule for rule in rules if f"`{rule.__name__}`" not in text("findings.md")] == []
+
+
+def test_every_finding_has_a_frozen_report():
+    reports = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "tests/cases").glob("*/expected.txt"))
+    findings = list(CODES)[: list(CODES).index("cannot-open")]
+    assert [code for code in findings if f"({code})" not in reports and f": {code})" not in reports] == []
 
 
 def test_every_public_name_is_documented_and_exists():
@@ -58,11 +73,11 @@ def test_every_public_name_is_documented_and_exists():
         assert f"`{getattr(cbg_paste, name).__name__}" in text("api.md")
 
 
-@pytest.mark.parametrize("command", ["preflight", "scan", "history"])
+@pytest.mark.parametrize("command", ["preflight", "scan", "history", "show"])
 def test_every_json_key_is_documented(cli, command):
     def keys(value):
         if isinstance(value, dict):
-            inner = (keys(member) for key, member in value.items() if key not in ("value", "before", "after"))
+            inner = (keys(member) for key, member in value.items() if key not in ("value", "before", "after", "record"))
             return set(value).union(*inner)
         return set().union(*map(keys, value)) if isinstance(value, list) else set()
 

@@ -178,6 +178,17 @@ def test_a_sign_that_the_next_chat_left_behind_is_a_note(write):
     assert [(finding.code, finding.severity) for finding in preflight(report).findings] == [("earlier-sign", "note")]
 
 
+def test_a_restart_that_lost_an_approval_is_not_the_candidate():
+    assert preflight(check_text(chat(delta(3), edited(RESTART, f"{ENTRY}.0", ...)))).candidate.seq == 3
+
+
+def test_force_never_replaces_a_mail_that_is_a_source(cli, write):
+    mail = write("mails/chat.eml", f"MIME-Version: 1.0\nContent-Type: text/plain\n\n{chat(delta(1))}")
+    for source in (mail, mail.parent):
+        assert cli("preflight", source, "--state", mail, "--force").returncode == 2
+        assert mail.read_text().startswith("MIME")
+
+
 def test_a_clean_copy_is_the_one_handed_over():
     answer = preflight(check_text(chat(scoped(1, "café"), scoped(1, "cafÃ©"))))
     assert "café" in cbg_paste.paste_message(answer)

@@ -17,6 +17,8 @@ SPEAKERS = [
     ("**User**\n\n", "**Assistant**\n\n"),
     ("**Я:** ", "**ChatGPT:** "),
     ("User: ", "Assistant: "),
+    ("user:\n", "assistant:\n"),
+    ("आपने कहा:\n", "ChatGPT ने कहा:\n"),
 ]
 
 
@@ -52,6 +54,9 @@ def spoken(speakers, *replies):
         [f"{SAFE}\n{DOSSIER[:-1]}Evidence: state_seq 3"],
         [f"**Цель:** правила\n**Режим:** B\n\n{SAFE}"],
         [f"{DOSSIER}{DRAFT}", f"Done.\n\n{SAFE}"],
+        [f"{DOSSIER}{DRAFT}", f"Approved (L1A): we buy model A, as in annex A.\n\n{SAFE}"],
+        [f"लक्ष्य: नियम\nविधि: C\n\n{SAFE}"],
+        [f"Saved. Target: a.md · Mode: B · Conflicts: none\n\n{SAFE}"],
         [f"An idea.\n\n{DRAFT}", "Saved.\n\nIt is at state_seq 4."],
     ],
 )
@@ -78,6 +83,9 @@ def test_a_sign_holds_until_a_fresh_delta(speakers, replies):
         [f"It would be state_seq 4.\n\n{DO_NOT_SAVE}"],
         [f"{LABEL}\n{DRAFT}\nA new rule."],
         [f"{DOSSIER}{DRAFT}", f"A plain copy (Modus A).\n\n{SAFE}"],
+        [f"Цель: правила\nРежим: C\n\n{DRAFT}", f"Это копия в режиме A.\n\n{SAFE}"],
+        [f"対象：規則\nモード：C\n\n{DRAFT}", f"そのままの写し（モードA）です。\n\n{SAFE}"],
+        [f"{DOSSIER}{DRAFT}", f"Target: a.md\nMode: A\n\n{SAFE}"],
         [f"{DOSSIER}{DRAFT}", f"You see {SAFE} only on what passed."],
         [f"{DOSSIER}{DRAFT}", f"{SAFE}: It passed.\n{LABEL}: A backup.\n{DO_NOT_SAVE}: A guess."],
     ],
@@ -85,6 +93,10 @@ def test_a_sign_holds_until_a_fresh_delta(speakers, replies):
 @pytest.mark.parametrize("speakers", [SPEAKERS[0], ("", "")], ids=["speakers", "none"])
 def test_near_misses_are_no_signs(speakers, replies):
     assert holds(spoken(speakers, reply(delta(3)), *replies)) == set()
+
+
+def test_a_line_that_only_names_the_model_hides_no_sign():
+    assert holds(f"ChatGPT Plus: 20 a month\n\n{reply(delta(3))}\nLater.\n\n{DOSSIER}{SAFE}") == {"moved-on"}
 
 
 def test_a_dossier_is_spent_by_its_delta():

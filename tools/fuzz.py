@@ -1,99 +1,134 @@
-"""Fuzzes the block finder or the export readers: `python tools/fuzz.py blocks|exports [LIBFUZZER_OPTION...]`.
+"""Fuzzes the finder or the lineage: `python tools/fuzz.py grammar|lineage [LIBFUZZER_OPTION...]`.
 
-It needs `pip install atheris`, and is not part of CI.
+It needs `pip install atheris`, and is not part of CI. Only the code in question is instrumented, and inputs are short,
+so that a run tries many.
 """
 
 import json
 import sys
 import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import atheris
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))  # for the made-up records
 
-with atheris.instrument_imports(include=["cbg_paste"]):
+TARGET = sys.argv[1]
+with atheris.instrument_imports(include=["cbg_paste"], exclude=["cbg_paste.recovery"] * (TARGET == "grammar")):
     import cbg_paste
-    from cbg_paste import api, model  # noqa: F401
-    from cbg_paste.recovery import groups, handover, timeline  # noqa: F401
-    from cbg_paste.sources import exports, mail, pages, zips  # noqa: F401
-    from cbg_paste.store import layout
+    from cbg_paste.blocks import parser  # noqa: F401
+    from cbg_paste.judge.course import Course
+    from cbg_paste.judge.reporting import report_on
+    from cbg_paste.model import Message, Origin, Report, Sign
+    from cbg_paste.recovery import asking, choices, timeline  # noqa: F401
+    from cbg_paste.sources.kept import as_message
+    from cbg_paste.store.file_texts import body
 
-from made_up import (
-    BANNER,
-    DRAFT,
+from made_up import BANNER, DRAFT, LABEL, RULE, SAFE, approval, delta, differential, reply, when
+
+SHORT = '{"type": "CANON_STATE_DELTA", "seq": 2, "current_state": {"state_seq": 2, "a": [{"b": "c"}]}}'
+WORDS = [
     LABEL,
+    DRAFT,
+    SAFE,
+    BANNER,
     RULE,
-    chat,
-    conversation,
-    delta,
-    differential,
-    guide_form,
-    paste,
-    pretty,
-    state,
-)
-from test_damage import DAMAGE
-from test_exports import page, zipped
-
-WORDS = [LABEL, DRAFT, BANNER, RULE, "```json\n", "“", "”", "\\_", "...", "\n> ", "You said:\n", "null", "[]", "{}"]
-WORDS += ["1e99", "3.0", "\\ud83d", "true", '"current_state": ', "type: CANON_STATE_DELTA\n", '"seq": 2,']
-SHORT = '{"type": "CANON_STATE_DELTA", "seq": 2, "current_state": {"state_seq": 2, "open_conflicts": [{"a": "b"}]}}'
-
-
-def block_seeds():
-    texts = [chat(delta(1), differential(2)), paste(guide_form(1)), pretty(state(1)), paste("..."), chat(SHORT, LABEL)]
-    return texts + [damage(paste(value)) for damage in DAMAGE.values() for value in (SHORT, delta(1))]
-
-
-def export_seeds():
-    canvas = {
-        "author": {"role": "assistant"},
-        "recipient": "canmore.x",
-        "metadata": {"attachments": [{"id": "file-1"}]},
-    }
-    canvas["content"] = {"parts": [json.dumps({"content": SHORT})], "thoughts": [{"content": LABEL}]}
-    chatgpt = json.dumps([conversation("T", SHORT, canvas, project="g-p-1"), conversation("U", "x")])
-    turn = {"uuid": "a", "sender": "human", "text": SHORT, "content": [{"type": "tool_use", "input": SHORT}]}
-    claude = json.dumps([{"name": "T", "chat_messages": [turn, {**turn, "uuid": "b", "parent_message_uuid": "a"}]}])
-    files = {"conversations.json": chatgpt, "file-1.txt": SHORT}
-    return [
-        *(chatgpt, claude, page(chatgpt), json.dumps(conversation("V", delta(1))), f"<html><p>{LABEL}<pre>{SHORT}"),
-        *(json.dumps({"a": [SHORT, json.loads(SHORT)]}), f"MIME-Version: 1.0\nContent-Type: text/plain\n\n{SHORT}"),
-        *(zipped(files), zipped(files, 0), zipped({"a.zip": zipped(files, 0)}, 0)),
-    ]
+    "```json\n",
+    "“",
+    "”",
+    "\\_",
+    "...",
+    "\n> ",
+    "ChatGPT said:\n",
+    "You said:\n",
+]
+WORDS += [
+    "1e99",
+    "3.0",
+    "\\ud83d",
+    "true",
+    '"current_state": ',
+    "type: CANON_STATE_DELTA\n",
+    '"seq": 2,',
+    "state_seq 3",
+]
+WORDS += ["Target: a\nMode: C\n", '"protocol": "canon-boundary-guard:gpt-project-adapter"']
+SEEDS = [SHORT, reply(SHORT), f"{BANNER}\n{SHORT}\n{RULE}", SHORT.replace("_", "\\_"), SHORT[30:], "".join(WORDS[:9])]
 
 
-def try_one(data):
-    """Nothing raises; an accepted block is what its text says; what we hand over or keep reads back the same."""
-    report = cbg_paste.check_text(data)
-    for block in report.blocks:
+def grammar(data):
+    """Every text parses; a block that was read is what its text says; a kept block is found again, and no better."""
+    text = data.decode(errors="replace")
+    for block in report_on([Message(text, Origin("a", "a"), whole=True)]).blocks:
         assert block.text
-        assert block.accepted or block.errors
-        if block.accepted and not block.has("cleaned"):
-            assert block.value == json.loads(block.text)
-        for found in block.findings:
-            assert 0 <= found.line - block.origin.line <= block.text.count("\n")
-        kept = cbg_paste.check_text(layout.file_text(block, block.origin), layout.file_name(block))
-        assert kept.blocks or (kept.unread and not block.accepted)
-        assert all(again.accepted == block.accepted for again in kept.blocks)
-    answer = cbg_paste.preflight(report)
-    cbg_paste.history(report)
-    groups.by_project(report)
-    with suppress(cbg_paste.Refused):
-        cbg_paste.ask_again_message(answer).encode()
-    with suppress(cbg_paste.Refused):
-        cbg_paste.l1a_message(answer, "all").encode()
-    if answer.route == "paste":
-        assert cbg_paste.check_text(cbg_paste.paste_message(answer)).blocks[0].value == answer.block.value
+        if block.data is not None and not block.has("cleaned"):
+            assert block.data == json.loads(block.text)
+        assert all(0 <= found.line - block.origin.line <= block.text.count("\n") for found in block.findings)
+        again = report_on([as_message(body(block), "a")])
+        assert again.blocks and all(one.accepted <= block.accepted for one in again.blocks)
+
+
+@cache
+def block_of(seq, approvals, twist):
+    entries = [approval(number + 1) for number in range(4) if approvals >> number & 1]
+    change = [{}, {"status": "revoked"}, {"delta_id": "R"}, {"scope": "Other words"}][twist % 4]
+    entries[:1] = [{**entry, **change} for entry in entries[:1]]
+    value = delta(seq, 0, authorized_deltas=entries, updated_at=when(seq + twist // 4 * 3))
+    return cbg_paste.check_text(reply(value if twist < 14 else differential(seq))).blocks[0]
+
+
+def chats_of(data):
+    """Two bytes make one event: a new chat, a sign, or a block that the model prints or the operator pastes."""
+    chats = [Course()]
+    for number, (one, other) in enumerate(zip(data[::2], data[1::2], strict=False)):
+        role, time = "user" if one & 4 else "assistant", float(number + 1) if data[0] & 1 else None
+        origin = Origin(str(len(chats)), str(len(chats)), number + 1, role=role, time=time)
+        block = block_of(one % 4 + 1, other % 16, other // 16)._replace(origin=origin, sightings=())
+        if one >= 224:
+            chats.append(Course())
+        elif one >= 208:
+            chats[-1].leave_open(Sign("number", other % 6 or None, origin), "spot")
+        elif block.accepted:
+            chats[-1].accept(block, False, "")
+        else:
+            chats[-1].leave_open(block, "spot")
+    return [[seen.item._replace(sightings=(seen.sighting,)) for seen in chat.seen] for chat in chats]
+
+
+def answer_on(chats):
+    items = [item for chat in chats for item in chat]
+    signs = tuple(item for item in items if isinstance(item, Sign))
+    return cbg_paste.preflight(Report(tuple(item for item in items if not isinstance(item, Sign)), (), signs=signs))
+
+
+def lineage(data):
+    """The order of chats changes nothing; a ready state lacks no approval that was never revoked or reworded."""
+    answer, reversed_answer = (answer_on(chats_of(data)[::step]) for step in (1, -1))
+    assert answer.verdict == reversed_answer.verdict
+    assert (answer.block and answer.block.id) == (reversed_answer.block and reversed_answer.block.id)
+    if answer.block:
+        entries = [one for block in answer.report.blocks if block.accepted for one in block.record["authorized_deltas"]]
+        touched = {
+            one["authorized_at"] for one in entries if one["status"] == "revoked" or one["scope"] == "Other words"
+        }
+        own = {one["authorized_at"] for one in answer.block.record["authorized_deltas"]}
+        assert {one["authorized_at"] for one in entries} - touched <= own
+    elif data[-1:] == b"\0":
+        cbg_paste.history(answer.report)
+        choices.choices(answer)
+        with suppress(cbg_paste.Refused):
+            request = cbg_paste.check_text(cbg_paste.ask_again_message(answer))
+            assert not request.blocks and not request.signs
 
 
 with tempfile.TemporaryDirectory() as scratch:
     corpus, words = Path(scratch, "corpus"), Path(scratch, "words")
     corpus.mkdir()
-    for number, seed in enumerate({"blocks": block_seeds, "exports": export_seeds}[sys.argv[1]]()):
-        (corpus / str(number)).write_bytes(seed if isinstance(seed, bytes) else seed.encode())
+    for number, seed in enumerate(SEEDS if TARGET == "grammar" else ["\0\1\1\3\0\7"]):
+        (corpus / str(number)).write_bytes(seed.encode())
     words.write_text("".join('"' + "".join(f"\\x{byte:02x}" for byte in word.encode()) + '"\n' for word in WORDS))
-    atheris.Setup([sys.argv[0], f"-dict={words}", "-max_len=6000", "-timeout=5", *sys.argv[2:], str(corpus)], try_one)
+    options = [f"-dict={words}", "-max_len=300"] if TARGET == "grammar" else ["-max_len=20"]
+    atheris.Setup([sys.argv[0], *options, "-timeout=20", *sys.argv[2:], str(corpus)], globals()[TARGET])
     atheris.Fuzz()

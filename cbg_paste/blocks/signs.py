@@ -19,8 +19,9 @@ _BESIDE_THE_KEY = rf"({_IN_ONE_CLAUSE}){_NUMBER}(?:({_ARROW}|[ `*]+[^\W\d]{{1,3}
 _BESIDE_THE_NAME = rf"[ #*`|\t(:]{{1,9}}{_NUMBER}|(?s:.){{0,60}}?(?<![A-Za-z_])[Ss]eq(?:{GAP})?{_NUMBER}"
 _IN_A_FILE_NAME = r"[-_. ]?(?:seq[-_]?)?([0-9]{1,6})\.[a-z]{2,4}\b"
 _STARTS_AN_ITEM = rf"(?:(?:\A|\n)(?:[^\w\n]|\d)*|(?<![a-z])[Tt]ype{GAP})\Z"
-_FIELD = r"(?m)^[^\w\n]*([^\W\d][\w ]{0,24}?)[*_ ]*[:：|\t][*_` ]*(?:\w+ )?([ABC])[*_`]*(?: *[^\w\s+#].*| *)$"
-_ANOTHER_FIELD = r"(?m)^[^\w\n]*\w[\w ]{0,30}[*_ ]*[:：|\t]"
+_FIELDS_NAME = r"^[^\w\n]*+([^\W\d][^\n:：|\t*]{0,30}+)[* ]*+[:：|\t][*_` ]*+"
+_MODE_FIELD = rf"(?m){_FIELDS_NAME}(?:\w+ )?([ABC])[*_`]*(?: *[^\w\s+#].*| *)$|\bMode[* ]*:[*` ]*([ABC])\b"
+_BEFORE_AN_A = r"([^\W\d][^\s\d(（]{1,15}?)[ :：*`]*(?<![A-Za-z0-9])A(?![A-Za-z0-9])"
 
 
 class Clue(NamedTuple):
@@ -29,6 +30,7 @@ class Clue(NamedTuple):
     start: int
     kind: SignKind | Literal["dossier"]
     seq: int | None = None
+    words: tuple[str, ...] = ()  # a dossier's word for "mode"; or, of a label's reply, each word before a lone A
 
 
 def _matches(pattern: str, text: str, talk: list[Span]) -> Iterator[tuple[re.Match[str], int]]:
@@ -100,16 +102,22 @@ def _free_labels(layout: Layout, *kinds: str) -> Iterator[tuple[int, Mark]]:
 
 def a_dossier(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
     """A field whose value is just B or C, beside another field. Their names may be in any language."""
-    if _is_a_reply_with_a_delta(layout) or not any(_free_labels(layout, *LABELS)):
-        return
-    for field in (field for span in talk for field in _mode_fields(layout.text, span) if field[2] != "A"):
-        yield Clue(field.start(), "dossier")
+    if any(_free_labels(layout, *LABELS)) and not _is_a_reply_with_a_delta(layout):
+        yield from (clue for span in talk for clue in _dossiers(layout.text, span))
+
+
+def _dossiers(text: str, span: Span) -> Iterator[Clue]:
+    fields = (field for field in _mode_fields(text, span) if "A" not in field.groups())
+    return (
+        Clue(field.start(), "dossier", words=((field[1] or "mode").strip(" _\xa0").casefold(),)) for field in fields
+    )
 
 
 def _mode_fields(text: str, span: Span) -> Iterator[re.Match[str]]:
-    for field in re.compile(_FIELD).finditer(text, *span):
+    for field in re.compile(_MODE_FIELD).finditer(text, *span):
         above = text[max(0, field.start() - 300) : field.start()].rstrip().rpartition("\n")[2]
-        if any(re.match(_ANOTHER_FIELD, line) for line in (above, text[field.end() : field.end() + 60].lstrip())):
+        below = text[field.end() : field.end() + 60].lstrip()
+        if field[3] or any(re.match(_FIELDS_NAME, line) for line in (above, below)):
             yield field
 
 
@@ -118,16 +126,19 @@ def _is_a_reply_with_a_delta(layout: Layout) -> bool:
 
 
 def safe_to_save(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
-    """On a reply that does not say mode A. It counts only with or after a dossier, so that comes first."""
-    if layout.role == "user" or _is_a_reply_with_a_delta(layout):
-        return
+    """It counts only with or after a dossier, so its reply's own is given first."""
     for index, label in _free_labels(layout, "SAFE_LABEL"):
-        start, end = reply_around(layout, index, label)
-        modes = {field[2] for field in _mode_fields(layout.text, (start, end))}
-        says_a = "A" in modes or re.compile(r"(?:(?i:\bmod\w*)[ :*`]+|\(\w+ ?)A\b").search(layout.text, start, end)
-        if not _is_a_subject(layout, label) and not says_a:
-            yield from [Clue(label.start, "dossier")] if modes else []
-            yield Clue(label.start, "safe")
+        if not _is_a_subject(layout, label) and not _is_a_reply_with_a_delta(layout):
+            reply = reply_around(layout, index, label)
+            yield from (clue._replace(start=label.start) for clue in _dossiers(layout.text, reply))
+            words = re.compile(_BEFORE_AN_A).findall(layout.text, *reply)
+            yield Clue(label.start, "safe", words=tuple(map(str.casefold, words)))
+
+
+def says_mode_a(label: Clue, dossier: Clue) -> bool:
+    """In CBG's word or the dossier's, whatever its ending."""
+    is_cbgs = any(re.match("mod(?!el|ul)", word) for word in label.words)
+    return is_cbgs or any(name[:4] in word for name in dossier.words for word in label.words)
 
 
 def drafts(layout: Layout) -> list[Span]:

@@ -8,17 +8,14 @@ from typing import NamedTuple
 
 from cbg_paste.model import Message
 
-# A few words that start a line, as in "You said:", "## Prompt:" or "**User**".
-_TAG = re.compile(
-    r"\n([ >#*_]{0,8}+)((?![a-z]+[:_ ])[^\W\d][\w .()'’-]{0,30}+)[*_\xa0\u202f ]*+([:：]|(?=\n))[*_ ]*+(\n?)"
-)
+# A few words that start a line, as in "You said:", "## Prompt:" or "**User**". A key of YAML or code is none.
+_WORDS = r"(?:user|human|assistant)\b|(?![a-z]+[:_ ])[^\W\d][^\n:：*\"{}\[\],;|=]{0,30}+"
+_TAG = re.compile(rf"\n([ >#*_]{{0,8}}+)({_WORDS})[* ]*+([:：]|(?=\n))[*_ ]*+(\n?)")
 _NAMES_THE_MODEL = re.compile(r"(?i)chatgpt|claude|\bassistant\b|\bgpt-").search
 _MOST_WORDS = 4
 _A_FRAMES_WORDS = r"STATE DELTA[^\]\n]*\]|CANON_STATE_DELTA\W*\n|Please use this to restore session context\."
 _END_OF_A_FRAME = rf"\A(?:[\W_]*(?:{_A_FRAMES_WORDS}))*(?:\W*\n)?"
-_FOOT_OF_THE_PAGE = (
-    r"(?:\n\n\w[\w ]{0,40}\n?)?(?:\A|\n)[^\n]{0,40}ChatGPT[^\n]{0,120}\Z"  # "Ask anything", "... mistakes"
-)
+_FOOT_OF_THE_PAGE = r"(?:\n\n\w[\w ]{0,40}\n?)?(?:\A|\n)[^\n]{0,40}ChatGPT[^\n]{0,120}\Z"  # "... can make mistakes"
 
 
 class _Tag(NamedTuple):
@@ -42,25 +39,23 @@ def turns(message: Message) -> Iterator[Message]:
         column = column if text.find("\n", tag_start, tag_end) >= 0 else tag_end - tag_start + 1
 
 
-def _speakers(text: str) -> list[tuple[int, int, str]]:
-    """The extent of each speaker's tag, and the role."""
+def _speakers(text: str) -> list[tuple[int, int, str | None]]:
+    """The extent of each speaker's tag, and the role. With only the model's tags, a turn may hold both sides."""
     spans: dict[_Tag, list[tuple[int, int]]] = defaultdict(list)
     padded, at = f"\n{text}", 0
     while found := _TAG.search(padded, at):
         decoration, name, colon, line_end = found.groups()
-        at = found.end() - len(line_end)
-        if name.count(" ") < _MOST_WORDS and (colon or not name.endswith(".")):
-            spans[_Tag(name.rstrip(" _"), decoration, bool(colon), bool(line_end))].append(
-                (found.start(), found.end() - 1)
-            )
-    model = max(
-        (tag for tag in spans if _is_the_model(tag, len(spans[tag]))),
-        key=lambda tag: (tag.has_colon, len(spans[tag])),
-        default=None,
-    )
+        at, tag = (
+            found.end() - len(line_end),
+            _Tag(name.rstrip(" _\xa0\u202f"), decoration, bool(colon), bool(line_end)),
+        )
+        if tag.name.count(" ") < _MOST_WORDS and (colon or not name.endswith(".")):
+            spans[tag].append((found.start(), found.end() - 1))
+    named = [tag for tag in spans if _is_the_model(tag, len(spans[tag]))]
+    model = max(named, key=lambda tag: (tag.has_colon, len(spans[tag])), default=None)
     user, model = (_other_side(model, spans), model) if model else _taking_turns(text, spans)
-    sides = [(tag, role) for tag, role in ((user, "user"), (model, "assistant")) if tag]
-    return sorted((start, end, role) for tag, role in sides for start, end in spans[tag])
+    sides = {user: "user", model: "assistant" if user else None}
+    return sorted((start, end, role) for tag, role in sides.items() if tag for start, end in spans[tag])
 
 
 def _is_the_model(tag: _Tag, times: int) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from cbg_paste.blocks.layout import Found
 from cbg_paste.blocks.rules import find
-from cbg_paste.blocks.signs import Clue
+from cbg_paste.blocks.signs import Clue, says_mode_a
 from cbg_paste.blocks.speakers import turns, without_furniture
 from cbg_paste.judge.block import is_a_file_of_its_own, judge
 from cbg_paste.judge.course import Course, Seen
@@ -21,7 +21,8 @@ class Thread:
         self._course = Course()
         self._talk: list[tuple[Message, int, Sighting]] = []  # the turns since the head, and where in each it starts
         self._ids: set[str] = set()
-        self._has_a_label = self._has_a_dossier = self._is_a_transcript = False
+        self._has_a_label = self._is_a_transcript = False
+        self._dossier: Clue | None = None  # the last one, unless a state has been shown since
         self._stated_in: Origin | None = None  # the turn that last named a state_seq
 
     def found(self) -> list[Block | Sign]:
@@ -74,7 +75,7 @@ class Thread:
         elif block.accepted:
             spot = _spot(turn, found.start) if doubt or block.has("approval-pending") else ""
             course.accept(block, bare_markup and "&" in block.text, spot)
-            self._has_a_dossier = self._has_a_dossier and course.head is not block
+            self._dossier = None if course.head is block else self._dossier
         else:
             self._read_a_scrap(turn, block, found.start)
         return block
@@ -94,24 +95,24 @@ class Thread:
             seen.restate(course.stated)  # the label of a reply that only hands out the state
         elif block.errors == ("state-in-chat",) and block.seq is not None and origin.role != "user":
             course.restate(block.seq, turn.origin, origin.line)
-            self._has_a_dossier = False
+            self._dossier = None
         if in_code and (named := re.search(r"state_seq\W{1,4}([0-9]{1,18})\b", block.text)):
             self._read_a_clue(turn, Clue(start + named.start(), "number", int(named[1])), origin)
 
     def _read_a_clue(self, turn: Message, clue: Clue, origin: Origin) -> None:
         """A mark with no number counts only in a reply, and the operator's own words cancel nothing."""
-        text, course, (start, kind, seq) = turn.text, self._course, clue
-        if not origin.live or turn.spare or turn.footer or (seq is None and origin.role in ("user", "tool")):
+        text, course, (start, kind, seq, _) = turn.text, self._course, clue
+        if not origin.live or turn.spare or (seq is None and origin.role in ("user", "tool")):
             return
         if kind == "dossier":
-            self._has_a_dossier = True
+            self._dossier = clue
             return
         is_a_statement = kind == "number" and origin.role != "user"
         if is_a_statement and seq is not None:
             paragraph = text[max(0, start - 2000) : start].rpartition("\n\n")[2]
             course.restate(seq, turn.origin, origin.line - paragraph.count("\n"))
         is_news = seq is None or seq > (course.head.record["state_seq"] if course.head else 0)
-        if is_news and (kind != "safe" or self._has_a_dossier):
+        if is_news and (kind != "safe" or (self._dossier and not says_mode_a(clue, self._dossier))):
             words = text[max(0, start - 60) : start].rpartition("\n")[2] + text[start : start + 120].partition("\n")[0]
             course.leave_open(Sign(kind, seq, origin, text=words.strip()), _spot(turn, start))
         if is_a_statement:

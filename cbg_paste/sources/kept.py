@@ -18,7 +18,7 @@ def as_message(text: str, path: str) -> Message:
     """The text of any plain file. If it is a kept one, what its name and its last lines say goes with it."""
     body, lines = _split(text)
     name = _NAME.fullmatch(path.replace("\\", "/").rpartition("/")[2])
-    if not lines and not name:
+    if FOOTER in body or not (lines or name):  # several such files that were joined are only a text
         return Message(text, Origin(path, path), whole=True)
     facts = [{key: value for key, _, value in (word.partition("=") for word in line.split())} for line in lines] or [{}]
     sightings = tuple(map(_sighting, facts))
