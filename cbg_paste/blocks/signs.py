@@ -137,8 +137,8 @@ def safe_to_save(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
 
 def says_mode_a(label: Clue, dossier: Clue) -> bool:
     """In CBG's word or the dossier's, whatever its ending."""
-    is_cbgs = any(re.match("mod(?!el|ul)", word) for word in label.words)
-    return is_cbgs or any(name[:4] in word for name in dossier.words for word in label.words)
+    words = [word for word in label.words if not word.startswith(("model", "modul"))]
+    return any(word.startswith("mod") or any(name[:4] in word for name in dossier.words) for word in words)
 
 
 def drafts(layout: Layout) -> list[Span]:
