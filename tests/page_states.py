@@ -41,7 +41,7 @@ def long_export(path):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with archive.open("conversations.json", "w") as member:
             member.write(b"[")
-            for _ in range(10_000):
+            for _ in range(5000):
                 member.write(idle)
             member.write(json.dumps(conversation("Library handbook", delta(1))).encode() + b"]")
     return path

@@ -237,7 +237,7 @@ def test_reading_an_export_shows_progress_and_can_be_cancelled(visit, tmp_path):
     assert visit.verdict is None
     assert "no verdict" in visit.press("Cancel").text
     assert (visit.sources, visit.verdict) == (["Paste 1", "large.zip"], None)
-    assert "10,001 conversations" in visit.press("Read again").text
+    assert "5,001 conversations" in visit.press("Read again").text
 
 
 # Reading

@@ -2,21 +2,21 @@
 
 from datetime import datetime
 
-from cbg_paste import Block, Report
+from cbg_paste import Block
 from cbg_paste.app.request import Request
 from cbg_paste.model import Json
 from cbg_paste.page.drawing import spans
 from cbg_paste.page.offers import button, step_of
 from cbg_paste.present import parts
 from cbg_paste.present.buttons import Words
-from cbg_paste.recovery.groups import Group, by_project, last_active
+from cbg_paste.recovery.groups import Group, last_active
 from cbg_paste.recovery.narrowing import NO_PROJECT
 from cbg_paste.wording import count, inert, shorten
 
 
-def project_cards(request: Request, whole: Report, with_single_chats: bool) -> list[Json]:
+def project_cards(request: Request, groups: tuple[Group, ...], with_single_chats: bool) -> list[Json]:
     start = Request("preflight", encoding=request.encoding)
-    return [_card(group, start, with_single_chats) for group in by_project(whole)]
+    return [_card(group, start, with_single_chats) for group in groups]
 
 
 def _card(group: Group, start: Request, with_single_chats: bool) -> Json:

@@ -49,6 +49,7 @@ def _item(item: Line | Table | Excerpt, explainer: Explainer | None) -> Json:
         marker, parts[0] = found[1].replace("-", "•"), parts[0][found.end() :]
     elif parts and isinstance(parts[0], Styled) and parts[0].text in ("+", "-", "~"):
         marker, parts = parts[0].text.replace("-", "−"), parts[1:]
+        parts[:1] = [part.lstrip() if isinstance(part, str) else part for part in parts[:1]]
     return {"is": "line", "indent": item.indent, "marker": marker, "spans": spans(parts, explainer)}
 
 

@@ -3,6 +3,7 @@
 import re
 
 from cbg_paste import Preflight, Report
+from cbg_paste.app import running
 from cbg_paste.app.request import Command, Request, Result
 from cbg_paste.codes import CODES
 from cbg_paste.model import Json
@@ -15,6 +16,7 @@ from cbg_paste.present.as_markdown import markdown_lines
 from cbg_paste.present.buttons import Words, words_for
 from cbg_paste.present.glossary import Explainer
 from cbg_paste.present.view import Action, View
+from cbg_paste.recovery.groups import by_project
 from cbg_paste.recovery.narrowing import titles_by_project
 from cbg_paste.wording import count, inert, listing, quote
 
@@ -43,7 +45,8 @@ _PURPOSES = {
 def screen_of(result: Result, whole: Report) -> Json:
     """`whole` is the report before any narrowing."""
     request, explainer = result.request, Explainer()
-    view: View = _VIEWS[request.command].view_of(result)
+    shown = running.decide(Request("scan"), whole) if request.command == "scan" else result  # to choose among them all
+    view: View = _VIEWS[request.command].view_of(shown)
     screen = {
         "command": request.command,
         "verdict": result.answer.verdict if result.answer and request.command == "preflight" else None,
@@ -61,7 +64,7 @@ def screen_of(result: Result, whole: Report) -> Json:
         return screen | {"sections": timeline(sections, result.steps, explainer)}
     if request.command == "scan":
         sections = [section for section in sections if section.name not in ("project", "legend")]
-        screen["projects"] = project_cards(request, whole, with_single_chats=True)
+        screen["projects"] = project_cards(request, shown.groups, with_single_chats=True)
     elif request.command == "show" and result.answer and result.answer.candidate:
         text = "".join(markdown_lines(view))
         screen["others"] = [button(Words("Download as Markdown"), "download", text=text, file="record.md", advice=[])]
@@ -82,7 +85,7 @@ def _next_step(result: Result, answer: Preflight, view: View, whole: Report) -> 
         words = words_for(Action("hand-over", "", request))._replace(hint=_PURPOSES[request.purpose])
         return {"main": [handing_over(words, request._replace(copy=True), whole)], "preview": result.message}
     if any(hold.code == "several-projects" for hold in answer.holds) and not answer.block:
-        return {"projects": project_cards(request, whole, with_single_chats=False)}
+        return {"projects": project_cards(request, by_project(whole), with_single_chats=False)}
     buttons = [one for action in view.actions for one in offers(action, result, whole)]
     main, others = (buttons[:1], buttons[1:]) if buttons and not buttons[0]["loses"] else ([], buttons)
     if answer.route == "paste":

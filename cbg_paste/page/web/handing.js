@@ -37,6 +37,7 @@ export async function handOver({ text, file, advice }, place) {
     area.value = text;
     area.focus();
     area.select();
+    area.scrollTop = 0;
   }
   receipt.scrollIntoView({ block: "nearest" });
 }

@@ -1,5 +1,6 @@
 // Every way in: pasting, dropping and choosing.
 import { byId } from "./dom.js";
+import { membersOf } from "./dropped.js";
 
 /**
  * @typedef {object} Taker
@@ -80,40 +81,5 @@ export function listen(take) {
       replacing = [];
       input(id).value = "";
     };
-  }
-}
-
-/** @param {DataTransfer} transfer */
-async function membersOf(transfer) {
-  const items = [...transfer.items].filter((item) => item.kind === "file");
-  const found = items.map((item) => {
-    const [entry, data] = [item.webkitGetAsEntry(), item.getAsFile()];
-    return entry?.isDirectory ? walk(entry, entry.name) : [{ path: data?.name ?? entry?.name ?? "file", data }];
-  });
-  return (await Promise.all(found)).flat();
-}
-
-/**
- * What cannot be opened is given with no data, so that it is reported as unread.
- * @param {FileSystemEntry} entry
- * @param {string} path
- * @returns {Promise<Member[]>}
- */
-async function walk(entry, path) {
-  try {
-    if (entry.isFile) {
-      const file = /** @type {FileSystemFileEntry} */ (entry);
-      return [{ path, data: await new Promise((resolve, reject) => file.file(resolve, reject)) }];
-    }
-    const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-    const found = [];
-    for (;;) {
-      /** @type {FileSystemEntry[]} */
-      const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-      if (!batch.length) return found.flat();
-      found.push(...(await Promise.all(batch.map((inner) => walk(inner, `${path}/${inner.name}`)))));
-    }
-  } catch {
-    return [{ path, data: null }];
   }
 }

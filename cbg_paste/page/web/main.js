@@ -60,7 +60,7 @@ async function show(next, isQuick = false) {
   const mine = ++turn;
   step = next;
   if (!sources.all.length && next.purpose !== "fresh-install") {
-    fill(stage);
+    fill(stage).removeAttribute("aria-busy");
     enter("start");
     return byId("box").focus();
   }

@@ -58,4 +58,8 @@ type News =
   | { is: "answer"; value: string | Uint8Array<ArrayBuffer> }
   | { is: "trouble"; kind: Trouble; detail: string };
 
+interface DataTransferItem {
+  getAsFileSystemHandle?(): Promise<FileSystemHandle>;
+}
+
 declare module "pyodide/pyodide.asm.mjs";
