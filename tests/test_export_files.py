@@ -98,7 +98,10 @@ def test_an_edited_first_message_leaves_a_second_root():
     links = [("a", "root", "Go."), ("b", "a", reply(delta(3))), ("c", "root", "Go on."), ("d", "c", reply(delta(2)))]
     claude = [{"uuid": key, "parent_message_uuid": up, "sender": "assistant", "text": text} for key, up, text in links]
     webui = {key: {"id": key, "parentId": up, "role": "assistant", "content": text} for key, up, text in links}
-    for record in ({"chat_messages": claude}, {"chat": {"history": {"messages": webui, "currentId": "d"}}}):
+    for record in (
+        {"chat_messages": claude},
+        {"chat": {"history": {"messages": webui, "currentId": "d"}, "messages": [webui["d"]]}},
+    ):
         report = scanned(record)
         assert ([(block.seq, block.origin.live) for block in report.blocks], holds(report)) == (
             [(2, True), (3, False)],

@@ -120,7 +120,8 @@ def _conversation(fields: dict[str, Raw]) -> tuple[str, Chat, list[Raw]] | None:
         fields = {**inner, **{key: field for key, field in fields.items() if key != "chat"}}
     for layout, key, kind, reader in _LAYOUTS:
         if key in fields and isinstance(turns := parts(fields[key]), kind):
-            rest = {name: field for name, field in fields.items() if name != key}
+            again = "messages" if layout == "open-webui" else None  # its live branch once more
+            rest = {name: field for name, field in fields.items() if name not in (key, again)}
             if chat := reader({name: load(field) for name, field in rest.items()}, turns):
                 return layout, chat, list(rest.values())
     return None

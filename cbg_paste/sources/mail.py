@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from email import errors
 from email.message import Message as Part
 
+from cbg_paste.encoding import as_utf8, marked_encoding
 from cbg_paste.model import Source
 from cbg_paste.sources.base import File, Opened, Read, Unreadable, damage_reported, inner_file
 
@@ -18,7 +19,7 @@ _LOSSES = (
 
 
 def read(it: Opened) -> Read:
-    data = re.sub(rb"\A[0-9]+ *\n", b"", it.whole(it.utf8() if it.head != it.first_bytes else it.chunks))  # Apple Mail
+    data = re.sub(rb"\A[0-9]+ *\n", b"", it.whole(as_utf8(it.chunks, marked_encoding(it.first_bytes))))  # Apple Mail
     mails = re.split(_NEXT_MAIL, data)[1:] if re.match(_NEXT_MAIL, data) else [data]
     is_damaged = False
     for number, one in enumerate(mails, 1):

@@ -17,7 +17,7 @@ ROLE_KEYS = ("role", "author", "sender", "speaker", "from")
 TEXT_KEYS = ("content", "text", "message", "say", "value", "body", "parts")
 _TIME_KEYS = ("timestamp", "createtime", "createdat", "time", "date")
 _ID_KEYS = ("id", "messageid", "uuid")
-_PARENT_KEYS = ("parentid", "parentmessageid", "parent")
+_PARENT_KEYS = ("parentid", "parentmessageid", "parentuuid", "parentmessageuuid", "parent")
 _CHAT_KEYS = ("conversationid", "chatid", "conversation", "conversationtitle", "title")
 _ROOT = ""
 
