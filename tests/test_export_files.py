@@ -12,7 +12,11 @@ from cbg_paste.sources.reader import read_text
 
 
 def upload(name="SESSION_STATE.json"):
-    sent = message("See file.", "user", metadata={"attachments": [{"id": "file_1", "name": name}]})
+    sent = message(
+        "See file.",
+        "user",
+        metadata={"attachments": [{"tags": [], "name": "a [1].txt"}, {"id": "file_1", "name": name}]},
+    )
     return conversation("Other", sent, project="g-p-two", start=1_795_000_000)
 
 

@@ -135,7 +135,11 @@ def docx(path, size):
     make_documents.save(chat(*_replies(size)), path)
 
 
-odt = rtf = pdf = docx
+odt = rtf = docx
+
+
+def pdf(path, size):
+    docx(path, size / 5)
 
 
 def mbox(path, size):

@@ -5,10 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from cbg_paste.encoding import to_text
 from cbg_paste.markers import Data, Haystack, offsets
 from cbg_paste.model import Conversation, Message, Origin, Source
 
-_NAMES = re.compile(rb'"name":\s*"([^"]*)').findall
+_LIST = re.compile(rb'\s*:\s*\[\s*(\{(?:"(?:[^"\\]|\\.)*+"|\[[^\[\]]*\]|[^"\]])*+)')
+_TEXT = re.compile(rb'\s*:\s*"([^"]*)')
+_ID_OR_NAME = re.compile(r'"(id|name)"\s*:\s*"([^"]*)').findall
 _NAMED_LIKE_A_STATE = (
     r"(?i)(?!.*schema)(?:.*(?:session.?state|state.?delta)|(?:state|delta|seq)[\W\d_]*(?:seq\W?\d+)?\.\w+$)"
 )
@@ -23,7 +26,6 @@ class Attachments:
         self._library = library or {}
         self._items: dict[str, list[Message | Source]] = {}  # by file id: its marked texts, and its errors
         self._made_in: defaultdict[str, list[str]] = defaultdict(list)  # file ids, by chat id
-        self._names: list[str] = []  # what a chat shows if it has one of those files
         self._given: set[str] = set()
 
     def __contains__(self, file_id: str) -> bool:
@@ -31,16 +33,17 @@ class Attachments:
 
     def add(self, file_id: str, items: list[Message | Source]) -> None:
         self._items.setdefault(file_id, []).extend(items)
-        if items:
-            self._names.append(file_id)
-            if chat_id := self._library.get(file_id, {}).get("origination_thread_id"):
-                self._made_in[str(chat_id)].append(file_id)
-                self._names.append(str(chat_id))
+        if items and (chat_id := self._library.get(file_id, {}).get("origination_thread_id")):
+            self._made_in[str(chat_id)].append(file_id)
 
-    def pattern(self) -> re.Pattern[bytes] | None:
-        """Finds the ids that tie a chat or a turn to a file that matters."""
-        names = "|".join(map(re.escape, self._names))
-        return re.compile(names.encode(errors="replace")) if names else None
+    def matter_to(self, record: Data) -> bool:
+        """Did this chat send or make a file that matters? This is asked of every chat, so it decodes nothing."""
+        for files in _values(record, b'"attachments"', _LIST):
+            for key, value in _ID_OR_NAME(to_text(files)):
+                if self._items.get(value) if key == "id" else is_named_like_a_state(value):
+                    return True
+        chat_ids = _values(record, b'"conversation_id"', _TEXT) if self._made_in else ()
+        return any(to_text(chat_id) in self._made_in for chat_id in chat_ids)
 
     def made_in(self, chat_id: str | None) -> dict[str, list[str]]:
         """File ids, by the id of the message that made them."""
@@ -77,10 +80,6 @@ class Attachments:
                 yield from self.at(file_id, Origin(file_id, file_id, conversation=chat))
 
 
-def names_a_state_file(record: Data) -> bool:
-    """Among its attachments. This is asked of every chat, so it decodes nothing."""
-    for at in offsets(Haystack(record), b'"attachments"'):
-        files = re.compile(rb'"attachments":\s*\[\s*\{[^\]]*').match(record, at)
-        if files and any(is_named_like_a_state(name.decode(errors="replace")) for name in _NAMES(files[0])):
-            return True
-    return False
+def _values(record: Data, key: bytes, value: re.Pattern[bytes]) -> Iterator[bytes]:
+    found = (value.match(record, at + len(key)) for at in offsets(Haystack(record), key))
+    return (one[1] for one in found if one)

@@ -7,7 +7,7 @@ from typing import Any
 from cbg_paste.markers import Haystack, has_marker, marker_words
 from cbg_paste.model import Json, Origin, Source
 from cbg_paste.sources import chatgpt, claude, turn_lists
-from cbg_paste.sources.attachments import names_a_state_file
+from cbg_paste.sources.attachments import Attachments
 from cbg_paste.sources.base import Opened, Read, Unreadable, damage_reported
 from cbg_paste.sources.bundle import holds_conversations
 from cbg_paste.sources.conversations import messages_of, strays
@@ -68,7 +68,7 @@ def read_export(
     it: Opened, records: Records, whole: bytes = b"", unescaped: Callable[[memoryview], memoryview] | None = None
 ) -> Read:
     """Only the conversations that show a marker, or have a file that matters, are taken apart."""
-    path, attachments, file_ids = it.file.path, it.attachments, it.attachments.pattern()
+    path, attachments = it.file.path, it.attachments
 
     stranger = Stranger(Origin(path, path, doubt="unknown-layout"), whole)
     source, layout, conversations, has_strangers = Source(path), None, 0, False
@@ -76,11 +76,11 @@ def read_export(
     loose_turns: list[Raw] = []
     try:
         for number, record in enumerate(records):
-            if not (is_wanted := _wanted_in(record, file_ids)) and layout:
+            if not (is_wanted := _wanted_in(record, attachments)) and layout:
                 conversations += 1
                 continue
             if unescaped:
-                is_wanted = _wanted_in(record := unescaped(record), file_ids)
+                is_wanted = _wanted_in(record := unescaped(record), attachments)
             fields = as_object(parts(record))
             if known := _conversation(fields):
                 (layout, chat, rest), conversations = known, conversations + 1
@@ -127,9 +127,9 @@ def _conversation(fields: dict[str, Raw]) -> tuple[str, Chat, list[Raw]] | None:
     return None
 
 
-def _wanted_in(record: memoryview, file_ids: re.Pattern[bytes] | None) -> Callable[[Raw], bool] | None:
+def _wanted_in(record: memoryview, attachments: Attachments) -> Callable[[Raw], bool] | None:
     """A test for the record's turns that looks only for what the record shows. None if it shows nothing."""
     words = list(marker_words(record))
-    if names_a_state_file(record) or (file_ids and file_ids.search(record)):
+    if attachments.matter_to(record):
         return lambda turn: has_marker(memoryview(turn), words) or bool(_HAS_ATTACHMENTS(turn))
     return (lambda turn: has_marker(memoryview(turn), words)) if words else None
