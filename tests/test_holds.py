@@ -109,6 +109,9 @@ UNDATED = stamped(delta(1, 4), "soon")
             "entries-rewritten",
         ),
         ([chat(delta(1)), pretty(scoped(2, FOUR, approvals=1)["current_state"])], "entries-rewritten"),
+        ([chat(delta(1), edited(scoped(2, FOUR, 0, 1, "Amend AD-1"), f"{ENTRY}.0.authorized_at", "2027"))], 2),
+        ([chat(delta(1), edited(scoped(2, FOUR, 0, 1, "Longer"), f"{ENTRY}.0.authorized_at", "2027"))], "entries-lost"),
+        ([chat(delta(1), edited(scoped(2, "Sing", 0, 1, "AD-1"), f"{ENTRY}.0.authorized_at", "2027"))], "entries-lost"),
         # Forks and revocations
         ([chat(delta(1), delta(2)), chat(delta(1), scoped(2, FOUR, 1), scoped(3, FOUR, 1))], "entries-lost"),
         ([chat(delta(5), delta(6, 4))], "entries-lost"),
@@ -153,6 +156,9 @@ UNDATED = stamped(delta(1, 4), "soon")
         # Garbled values
         *(([chat(scoped(1, scope))], "garbled") for scope in ("cafÃ©", "a &lt; b", "caf\ufffd", "РџСЂРёРІРµС‚")),
         ([chat(scoped(1, "Open\xa0on\xa0Sundays"))], "garbled"),
+        *(([chat(scoped(1, scope))], "garbled") for scope in ("Sk?adka roczna", "?? ?????", "the ?ber rule")),
+        ([chat(scoped(1, "Really??? See a.example/b?c=d or x?y=1, or log?.txt. Why?"))], 1),
+        ([chat(scoped(1, "Sk?adka")), chat(scoped(1, "Składka"))], 1),
         ([chat(scoped(1, "a &lt; b")) + "Q & A"], 1),
         ([chat(scoped(1, "«\xa0café\xa0» SÃO „groß“ Привет"))], 1),
         ([chat(scoped(1, "cafÃ©")), chat(scoped(1, "café"))], 1),
@@ -165,6 +171,22 @@ UNDATED = stamped(delta(1, 4), "soon")
 )
 def test_verdicts(verdict, texts, expected):
     assert verdict(*texts) == expected
+
+
+def test_a_sign_that_the_next_chat_left_behind_is_a_note(write):
+    report = check(write("a.txt", chat(delta(1), SAVED)), write("b.txt", resumed(delta(1), delta(2))))
+    assert [(finding.code, finding.severity) for finding in preflight(report).findings] == [("earlier-sign", "note")]
+
+
+def test_a_restart_that_lost_an_approval_is_not_the_candidate():
+    assert preflight(check_text(chat(delta(3), edited(RESTART, f"{ENTRY}.0", ...)))).candidate.seq == 3
+
+
+def test_force_never_replaces_a_mail_that_is_a_source(cli, write):
+    mail = write("mails/chat.eml", f"MIME-Version: 1.0\nContent-Type: text/plain\n\n{chat(delta(1))}")
+    for source in (mail, mail.parent):
+        assert cli("preflight", source, "--state", mail, "--force").returncode == 2
+        assert mail.read_text().startswith("MIME")
 
 
 def test_a_clean_copy_is_the_one_handed_over():
