@@ -61,11 +61,17 @@ def has_marker(text: str | Data, among: Iterable[bytes] | None = None) -> bool:
 def marker_words(data: Data, among: Iterable[bytes] | None = None) -> Iterator[bytes]:
     haystack = Haystack(data)
     if among is None:
-        among = _WORDS + _ESCAPED_LETTERS if haystack.find(b"\\u00") >= 0 else _WORDS
+        among = _WORDS + _ESCAPED_LETTERS if _may_escape_a_letter(haystack, data) else _WORDS
     for word in among:
         if (haystack.utf8_uncased_search(word, 0) if word == _DELTA else haystack.find(word)) >= 0:
             if word not in _ONLY_IF or any(_ONLY_IF[word](data, at) for at in offsets(haystack, word)):
                 yield word
+
+
+def _may_escape_a_letter(haystack: Haystack, data: Data) -> bool:
+    """Looking at a few escapes is quicker than four more searches. Looking at all of a French text's is not."""
+    escapes = enumerate(offsets(haystack, b"\\u00"))
+    return any(number > 30 or bytes(data[at : at + 5]) in _ESCAPED_LETTERS for number, at in escapes)
 
 
 def shows_a_state(data: Data) -> bool:
