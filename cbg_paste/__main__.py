@@ -5,7 +5,7 @@ import gc
 
 def run() -> None:
     # Next to nothing here forms a cycle, so collecting often is waste. That holds for the imports too.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(2_000_000, 50, 100)
     from cbg_paste.cli.main import run_and_exit
 
     run_and_exit()

@@ -71,7 +71,7 @@ def marker_words(data: Data, among: Iterable[bytes] | None = None) -> Iterator[b
 def _may_escape_a_letter(haystack: Haystack, data: Data) -> bool:
     """Looking at a few escapes is quicker than four more searches. Looking at all of a French text's is not."""
     escapes = enumerate(offsets(haystack, b"\\u00"))
-    return any(number > 30 or bytes(data[at : at + 5]) in _ESCAPED_LETTERS for number, at in escapes)
+    return any(number > 8 or bytes(data[at : at + 5]) in _ESCAPED_LETTERS for number, at in escapes)
 
 
 def shows_a_state(data: Data) -> bool:

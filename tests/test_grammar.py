@@ -25,16 +25,26 @@ def shape(tree):
     ("text", "tree"),
     [
         ("", ""),
-        ('Hi {"name": "bob"}', "talk(TALK) json(WHOLE)"),
+        ('Hi {"name": "bob"}', "talk(TALK)"),
+        ('Hi {"state_seq": 1}', "talk(TALK) json(WHOLE)"),
         (f"{LABEL}\n```json\n{pretty(delta(1))}\n```", "block(delta_frame(DELTA_LABEL FENCE) WHOLE) frame(FENCE)"),
         (f"{BANNER}\n{{}}\n{RULE}\nThanks", "block(delta_frame(BANNER) WHOLE) talk(frame(RULE) TALK)"),
         ("## CANON_STATE_DELTA\n{}", "block(delta_frame(HEADING) WHOLE)"),
-        ("Not a CANON_STATE_DELTA\n{}", "talk(TALK) json(WHOLE)"),
+        ("Not a CANON_STATE_DELTA\n{}", "talk(TALK)"),
         (f"> **{LABEL}**\njson\nKopieren\nBearbeiten\n{{}}", "block(delta_frame(DELTA_LABEL) WHOLE)"),
-        (f"{DRAFT}\n{{}}", "json(frame(DRAFT_LABEL) WHOLE)"),
+        (f"{DRAFT}\n{pretty(delta(1))}", "json(frame(DRAFT_LABEL) WHOLE)"),
         (f"{SAFE} {DO_NOT_SAVE} so", "talk(frame(SAFE_LABEL DO_NOT_SAVE_LABEL) TALK)"),
         (f"Done.\n{LABEL[:9]}", "talk(TALK) delta_frame(DELTA_LABEL)"),
         ("[DRAFT](a.md) {name} - x", "talk(TALK)"),
+    ],
+)
+def test_frames_and_talk(text, tree):
+    assert shape(PARSER.parse(text)) == f"message({tree})"
+
+
+@pytest.mark.parametrize(
+    ("text", "tree"),
+    [
         ('{"a": 1,}', "json(object(member(STRING WORD)))"),
         ('{"a": [1], "b": [2, ...]}', "json(object(member(STRING WHOLE) member(STRING array(WORD DOTS))))"),
         ("{“a”: 'b', c: 1 // d\n}", "json(object(member(LOOSE_STRING SINGLE_QUOTED) member(WORD WORD) COMMENT))"),
@@ -50,8 +60,8 @@ def shape(tree):
         ('{"a": 1}, "seq": 2}', "json(overrun(WHOLE OVERRUN remnant(member(STRING WORD))))"),
     ],
 )
-def test_parse_trees(text, tree):
-    assert shape(PARSER.parse(text)) == f"message({tree})"
+def test_broken_json(text, tree):
+    assert shape(PARSER.parse(re.sub('(?<=["“])a(?=["”])', "state_seq", text))) == f"message({tree})"
 
 
 BITS = [

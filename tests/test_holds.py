@@ -7,6 +7,7 @@ from made_up import (
     DRAFT,
     LABEL,
     SAFE,
+    add_node,
     chat,
     conversation,
     delta,
@@ -59,6 +60,7 @@ def verdict(write):
 
 
 FOUR = "Lend books for four weeks"
+RESPELT = "2026-10-06T12:30+02"
 RESTART = stamped(delta(1, 4), "2027-01-01T00:00:00Z")
 UNDATED = stamped(delta(1, 4), "soon")
 
@@ -86,6 +88,8 @@ UNDATED = stamped(delta(1, 4), "soon")
         ([chat(delta(3), delta(1, 3))], 3),
         ([chat(delta(3), delta(1, 3), "It is at state_seq 2.")], "moved-on"),
         ([chat(delta(1), delta(2), delta(3)), resumed(delta(3), delta(1), SAVED)], "moved-on"),
+        ([chat(delta(2), pretty(state(1, 0)))], "out-of-order"),
+        ([chat(pretty(state(0)), delta(2), pretty(state(0)))], 2),
         # A seq for each chat
         ([chat(delta(3)), chat(edited(delta(4), "seq", 1))], 4),
         # Reworded approvals
@@ -112,6 +116,19 @@ UNDATED = stamped(delta(1, 4), "soon")
         ([chat(delta(1), edited(scoped(2, FOUR, 0, 1, "Amend AD-1"), f"{ENTRY}.0.authorized_at", "2027"))], 2),
         ([chat(delta(1), edited(scoped(2, FOUR, 0, 1, "Longer"), f"{ENTRY}.0.authorized_at", "2027"))], "entries-lost"),
         ([chat(delta(1), edited(scoped(2, "Sing", 0, 1, "AD-1"), f"{ENTRY}.0.authorized_at", "2027"))], "entries-lost"),
+        (
+            [
+                chat(
+                    delta(1),
+                    edited(scoped(2, FOUR, summary="Amend AD-1"), f"{ENTRY}.0.authorized_at", RESPELT),
+                )
+            ],
+            2,
+        ),
+        (
+            [chat(delta(1), edited(scoped(2, FOUR), f"{ENTRY}.0.authorized_at", RESPELT))],
+            "entries-rewritten",
+        ),
         # Forks and revocations
         ([chat(delta(1), delta(2)), chat(delta(1), scoped(2, FOUR, 1), scoped(3, FOUR, 1))], "entries-lost"),
         ([chat(delta(5), delta(6, 4))], "entries-lost"),
@@ -187,6 +204,32 @@ def test_force_never_replaces_a_mail_that_is_a_source(cli, write):
     for source in (mail, mail.parent):
         assert cli("preflight", source, "--state", mail, "--force").returncode == 2
         assert mail.read_text().startswith("MIME")
+
+
+def test_a_later_message_in_another_chat_comes_after_the_candidate():
+    old = conversation("Old", delta(1), start=1000)
+    add_node(old["mapping"], "late", "n1", message(SAVED, create_time=9000))
+    assert holds(export({**old, "current_node": "late"}, conversation("New", delta(2), start=2000))) == ["moved-on"]
+
+
+def test_a_placeholder_is_never_asked_for():
+    assert preflight(check_text(paste("..."))).maybe_newer == ()
+
+
+def test_a_request_names_a_number_above_all_that_were_seen():
+    answer = preflight(check_text(chat(delta(2), delta(3, 1), differential(5))))
+    assert "a number above 5" in cbg_paste.ask_again_message(answer)
+
+
+def test_the_latest_of_equal_copies_is_handed_over():
+    late = {**delta(1), "timestamp": "2027-01-01"}
+    assert [preflight(check_text(chat(*two))).block.value for two in ([late, delta(1)], [delta(1), late])] == [late] * 2
+
+
+def test_a_state_after_a_fork_is_compared_with_the_closer_side(write):
+    other = scoped(2, FOUR, 1)
+    texts = [reply(value) for value in (delta(2), other, scoped(3, FOUR, 1))]
+    assert cbg_paste.history(check(*(write(f"{n}.txt", text) for n, text in enumerate(texts))))[0].since.value == other
 
 
 def test_a_clean_copy_is_the_one_handed_over():

@@ -207,3 +207,10 @@ def test_a_folder_of_version_1_reads_back_the_same(name, expected):
         "holds": sorted({finding.code for finding in answer.findings if finding.severity == "error"}),
         "blocks": [" ".join(map(str, row)) for row in facts],
     } == expected
+
+
+def test_the_last_of_several_picks_stands(cli, tmp_path):
+    ids = [kept.block.id for kept in keep(check_text(chat(delta(1), delta(2), delta(3))), tmp_path / "kept")]
+    for pick in (ids[0], ids[2], ids[1], ids[0], ids[2]):
+        cli("preflight", "--save", "kept", "--pick", pick, stdin="")
+        assert preflight(check(tmp_path / "kept")).block.id == pick

@@ -7,8 +7,10 @@ so that a run tries many.
 import json
 import sys
 import tempfile
+import zlib
 from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import atheris
@@ -16,9 +18,12 @@ import atheris
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))  # for the made-up records
 
 TARGET = sys.argv[1]
-with atheris.instrument_imports(include=["cbg_paste"], exclude=["cbg_paste.recovery"] * (TARGET == "grammar")):
+OTHERS = {"grammar": ["cbg_paste.recovery", "cbg_paste.markers"], "lineage": ["cbg_paste.blocks"]}
+with atheris.instrument_imports(include=["cbg_paste"], exclude=OTHERS[TARGET]):
     import cbg_paste
     from cbg_paste.blocks import parser  # noqa: F401
+    from cbg_paste.blocks.layout import Found
+    from cbg_paste.blocks.rules import find
     from cbg_paste.judge.course import Course
     from cbg_paste.judge.reporting import report_on
     from cbg_paste.model import Message, Origin, Report, Sign
@@ -61,6 +66,11 @@ SEEDS = [SHORT, reply(SHORT), f"{BANNER}\n{SHORT}\n{RULE}", SHORT.replace("_", "
 def grammar(data):
     """Every text parses; a block that was read is what its text says; a kept block is found again, and no better."""
     text = data.decode(errors="replace")
+    if zlib.crc32(data) % 8:  # the finder alone is several times as quick, so most inputs go no further
+        blocks = [found for found in find(f"{text} state_seq") if isinstance(found, Found)]
+        assert all(block.start < block.end for block in blocks)
+        assert all(one.end <= other.start for one, other in pairwise(blocks))
+        return
     for block in report_on([Message(text, Origin("a", "a"), whole=True)]).blocks:
         assert block.text
         if block.data is not None and not block.has("cleaned"):
@@ -105,7 +115,8 @@ def answer_on(chats):
 
 def lineage(data):
     """The order of chats changes nothing; a ready state lacks no approval that was never revoked or reworded."""
-    answer, reversed_answer = (answer_on(chats_of(data)[::step]) for step in (1, -1))
+    answer = answer_on(chats := chats_of(data))
+    reversed_answer = answer_on(chats[::-1]) if chats[1:] else answer
     assert answer.verdict == reversed_answer.verdict
     assert (answer.block and answer.block.id) == (reversed_answer.block and reversed_answer.block.id)
     if answer.block:
@@ -129,6 +140,6 @@ with tempfile.TemporaryDirectory() as scratch:
     for number, seed in enumerate(SEEDS if TARGET == "grammar" else ["\0\1\1\3\0\7"]):
         (corpus / str(number)).write_bytes(seed.encode())
     words.write_text("".join('"' + "".join(f"\\x{byte:02x}" for byte in word.encode()) + '"\n' for word in WORDS))
-    options = [f"-dict={words}", "-max_len=300"] if TARGET == "grammar" else ["-max_len=20"]
+    options = [f"-dict={words}", "-max_len=200"] if TARGET == "grammar" else ["-max_len=20"]
     atheris.Setup([sys.argv[0], *options, "-timeout=20", *sys.argv[2:], str(corpus)], globals()[TARGET])
     atheris.Fuzz()

@@ -10,10 +10,12 @@ from lark.lexer import Lexer
 
 from cbg_paste.blocks.strict_json import value_at
 from cbg_paste.limits import BLOCK_DEPTH
+from cbg_paste.markers import has_marker
 from cbg_paste.protocol import DELTA_TYPE
 
 _LABELS = ("DELTA_LABEL", "DRAFT_LABEL", "DO_NOT_SAVE_LABEL", "SAFE_LABEL")
 _MARKS = (*_LABELS, "FENCE", "BANNER", "RULE")
+_ANNOUNCING = ("DELTA_LABEL", "BANNER", "HEADING")
 STRINGS = ("STRING", "LOOSE_STRING", "WRAPPED_STRING", "CUT_STRING", "SINGLE_QUOTED")
 _BRACKETS = {"OPEN": 1, "OPEN_ARRAY": 1, "CLOSE": -1, "CLOSE_ARRAY": -1}
 
@@ -48,15 +50,19 @@ class MessageLexer(Lexer):
 
     def lex(self, text: str) -> Iterator[Token]:  # type: ignore[override]
         talk = at = 0
+        is_announced = False  # a delta's mark stands above, with no words between
         while found := self._past_talk(text, at):
             kind, start = str(found.lastgroup), found.start()
             at = found.end(kind)
             if kind == "OPEN" and _ONLY_A_BRACE(text, start):
                 continue
-            yield from self._talk(text, talk, start)
             tokens = self._body(text, start) if kind in ("OPEN", "_LOST") else [_token(kind, text, start, at)]
-            yield from tokens
-            talk = at = tokens[-1].end_pos or at
+            at, is_closed = tokens[-1].end_pos or at, tokens[-1].type in ("WHOLE", "CLOSE")
+            if is_closed and not is_announced and not has_marker(text[start:at]):
+                continue  # JSON or code of someone else's is only talk
+            words = list(self._talk(text, talk, start))
+            yield from (*words, *tokens)
+            talk, is_announced = at, kind in _ANNOUNCING or (is_announced and not words and kind in _MARKS)
         yield from self._talk(text, talk, len(text))
 
     def _talk(self, text: str, start: int, end: int) -> Iterator[Token]:

@@ -1,7 +1,8 @@
 """What every reader of a source shares."""
 
 import io
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from typing import IO, NamedTuple
@@ -83,6 +84,20 @@ def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
     while chunk := stream.read(size):
         yield chunk
         size = CHUNK
+
+
+def one_ahead(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
+    """Once a file proves long, read or inflate its next chunk on another core, if there are threads."""
+    for chunk in chunks:
+        yield chunk
+        if len(chunk) == CHUNK and sys.platform != "emscripten":
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(1) as pool:
+                coming = pool.submit(next, chunks, b"")
+                while chunk := coming.result():
+                    coming = pool.submit(next, chunks, b"")
+                    yield chunk
 
 
 def too_large(what: str) -> Unreadable:

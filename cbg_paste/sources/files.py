@@ -7,7 +7,7 @@ from functools import partial
 from typing import IO
 
 from cbg_paste.model import Source
-from cbg_paste.sources.base import File, Unreadable, chunks_of
+from cbg_paste.sources.base import File, Unreadable, chunks_of, one_ahead
 
 Given = str | os.PathLike[str] | IO[bytes]
 
@@ -66,7 +66,8 @@ def _files_at(path: str, seen: set[tuple[int, int]]) -> Iterator[File | Source]:
 
 def _chunks(path: str) -> Iterator[bytes]:
     with _open(path) as stream:
-        yield from chunks_of(stream)
+        chunks = chunks_of(stream)
+        yield from one_ahead(chunks) if stream.seekable() else chunks  # a pipe may keep a thread waiting
 
 
 def _open(path: str) -> IO[bytes]:

@@ -2,9 +2,8 @@
 
 import io
 import struct
-import sys
 import zipfile
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from typing import IO
 
@@ -20,6 +19,7 @@ from cbg_paste.sources.base import (
     chunks_of,
     damage_reported,
     depth_inside,
+    one_ahead,
 )
 
 try:
@@ -73,7 +73,7 @@ def _member(path: str, depth: int, archive: zipfile.ZipFile, stream: IO[bytes], 
             if info.compress_type != zipfile.ZIP_DEFLATED:
                 yield from chunks_of(member)
             else:
-                with closing(_one_ahead(_verified(_inflated(stream, info.header_offset), info))) as inflated:
+                with closing(one_ahead(_verified(_inflated(stream, info.header_offset), info))) as inflated:
                     yield from inflated
 
     return File(path, info.file_size, chunks, open_member, depth=depth)
@@ -111,20 +111,6 @@ def _verified(chunks: Iterator[bytes], info: zipfile.ZipInfo) -> Iterator[bytes]
         yield chunk
     if checksum != info.CRC:
         raise zipfile.BadZipFile("a member fails its checksum")
-
-
-def _one_ahead(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
-    """Once a member proves long, inflate its next chunk on another core, if there are threads."""
-    for chunk in chunks:
-        yield chunk
-        if len(chunk) == CHUNK and sys.platform != "emscripten":
-            from concurrent.futures import ThreadPoolExecutor
-
-            with ThreadPoolExecutor(1) as pool:
-                coming = pool.submit(next, chunks, b"")
-                while chunk := coming.result():
-                    coming = pool.submit(next, chunks, b"")
-                    yield chunk
 
 
 def _first_member(file: File, stream: IO[bytes]) -> list[File | Source]:
