@@ -222,7 +222,8 @@ def test_another_encoding_can_be_named(visit, write):
 
 
 def test_a_project_is_chosen_by_its_titles(visit, cli, tmp_path):
-    assert visit.drop(export := two_projects(tmp_path / "export.zip")).verdict == "hold"
+    export = two_projects(tmp_path / "export.zip")
+    assert visit.drop(export).verdict == "hold"
     visit.page.locator(".project", has_text="Opening hours").get_by_role("button").click()
     expected = cli("preflight", export, "--project", "g-p-library", "--message", "-").stdout
     assert visit.settle().copied_by("Copy the message") == expected

@@ -1,13 +1,18 @@
 """Measures the built page in Chromium: `python tools/page_benchmark.py [--runs 5] [--inputs FOLDER]`. Linux only."""
 
 import argparse
+import os
 import statistics
 import sys
 import tempfile
+import threading
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
-from page_driver import BUILT, Visit, launch
 from playwright.sync_api import sync_playwright
+
+from page_driver import BUILT, Visit, launch
 
 HERE = Path(__file__).resolve().parent
 
@@ -41,32 +46,51 @@ def inputs(folder):
 
 
 def status_files(browser):
-    """Of the processes that draw pages. The worker is a thread of one."""
+    """Of the processes that draw pages. The largest is the page's, and its worker is a thread of it."""
     processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
     return [Path(f"/proc/{one['id']}/status") for one in processes if one["type"] == "renderer"]
 
 
-def peak_megabytes(browser):
-    lines = (line for path in status_files(browser) for line in path.read_text().splitlines())
-    return max(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) * 1024 / 1e6
+def megabytes(files, *fields):
+    def of(file):
+        return sum(int(line.split()[1]) for line in file.read_text().splitlines() if line.startswith(fields))
+
+    return max(map(of, files)) * 1024 / 1e6
+
+
+@contextmanager
+def own_memory(files):
+    """Samples of what the tab holds, without the browser's program code, which all tabs share."""
+    samples, done = [], threading.Event()
+
+    def sample():
+        while not done.wait(0.05):
+            samples.append(megabytes(files, "RssAnon", "RssShmem"))
+
+    (thread := threading.Thread(target=sample, daemon=True)).start()
+    yield samples
+    done.set()
+    thread.join()
 
 
 def once(playwright, chat, export):
     """In a new browser, so that nothing is cached."""
     browser = launch(playwright)
-    visit = Visit(browser, WATCH).open()
+    visit = Visit(browser, WATCH)
+    time.sleep(2)  # the browser's own start is not the page's
 
     def clock():
         assert visit.verdict == "ready", visit.text
         return visit.page.evaluate("clock")
 
-    visit.paste((HERE.parent / "samples/chat.txt").read_text(encoding="utf-8"))
+    visit.open().paste((HERE.parent / "samples/chat.txt").read_text(encoding="utf-8"))
     found = {"first verdict after opening, s": clock()["verdict"] / 1000}
-    found["the tab's peak memory by then, MB"] = peak_megabytes(browser)
-    visit.clear().choose(export)
+    with own_memory(files := status_files(browser)) as samples:
+        visit.clear().choose(export)
     found["400 MB zipped export, s"] = (clock()["verdict"] - clock()["input"]) / 1000
-    found["the tab's peak memory by then too, MB"] = peak_megabytes(browser)
-    found["longest stall of the page meanwhile, ms"] = clock()["stall"]
+    found["  longest stall of the page, ms"] = clock()["stall"]
+    found["  the tab's own memory at its peak, MB"] = max(samples)
+    found["  with the browser's shared code, MB"] = megabytes(files, "VmHWM")
     visit.clear().paste(chat)
     found[f"{len(chat.encode()) / 1e6:.1f} MB paste, s"] = (clock()["verdict"] - clock()["input"]) / 1000
     browser.close()
@@ -83,6 +107,7 @@ def main():
         chat, export = inputs(folder)
         runs = [once(playwright, chat, export) for _ in range(options.runs)]
     print(f"{'the file, MB':45}{BUILT.stat().st_size / 1e6:8.2f}")
+    print(f"{'load average of the machine':45}{os.getloadavg()[0]:8.2f}")
     for name in runs[0]:
         values = [run[name] for run in runs]
         print(f"{name:45}{statistics.median(values):8.2f}  ({min(values):.2f} to {max(values):.2f})")

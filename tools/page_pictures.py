@@ -4,8 +4,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from page_driver import Visit, launch
 from playwright.sync_api import sync_playwright
+
+from page_driver import Visit, launch
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))

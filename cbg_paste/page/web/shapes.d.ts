@@ -62,4 +62,8 @@ interface DataTransferItem {
   getAsFileSystemHandle?(): Promise<FileSystemHandle>;
 }
 
+declare class FileReaderSync {
+  readAsArrayBuffer(blob: Blob): ArrayBuffer;
+}
+
 declare module "pyodide/pyodide.asm.mjs";
