@@ -1,9 +1,12 @@
 """Each limit on a source, just below and above."""
 
 import json
+import os
+import subprocess
 import zipfile
 
 import pytest
+from conftest import COMMAND, environment
 from made_up import chat, conversation, delta
 from test_exports import EXPORT, zipped
 
@@ -36,3 +39,28 @@ def test_a_member_that_lies_about_its_size(tmp_path):
         archive.writestr("chat.txt", " " * 10**7)
         archive.infolist()[0].file_size = 100
     assert "past its stated size" in check(tmp_path / "a.zip").unread[0].error
+
+
+@pytest.mark.skipif(not os.environ.get("REAL_SIZES"), reason="writes 512 MiB: set REAL_SIZES=1")
+@pytest.mark.parametrize("extra", [0, 1])
+@pytest.mark.parametrize("kind", ["text", "page", "conversation"])
+def test_the_largest_source_at_its_real_size_under_a_cap(tmp_path, kind, extra):
+    start, end = {
+        "text": ("", chat(delta(1))),
+        "page": ("<html><pre>", chat(delta(1))),
+        "conversation": json.dumps(conversation("Long", "@", delta(1))).split("@"),
+    }[kind]
+    line = "A line of plain talk. " * 46 + ("\\n" if kind == "conversation" else "\n")
+    room = 512 * 2**20 + extra - len(start + end)
+    with (tmp_path / "source").open("w") as file:
+        file.writelines([start, " " * (room % len(line)), *[line] * (room // len(line)), end])
+    capped = ["sh", "-c", 'ulimit -v 6000000 && ulimit -t 200 && exec "$@"', "-", COMMAND, tmp_path / "source"]
+    done = subprocess.run(capped, capture_output=True, env=environment())
+    (tmp_path / "source").unlink()
+    assert (done.returncode, b"limit of 512 MiB" in done.stdout, done.stderr) == (2 * extra, bool(extra), b"")
+
+
+@pytest.mark.parametrize("extra", [0, 1])
+def test_the_depth_of_a_page(extra):
+    page = "<html><body>" + "<div>" * (5000 - 3 + extra) + f"<pre>{chat(delta(1))}"
+    assert [source.code for source in check_text(page, "page.html").unread] == ["past-limit"] * extra

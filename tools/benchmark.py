@@ -33,8 +33,10 @@ WORK = {
     "mentions": (".json", "export", "scan"),
     "huge_conversation": (".json", "export", "scan"),
     "one_paste": (".json", "bare", "check"),
+    "labelled_paste": (".txt", "text", "check"),
     "long_chat": (".txt", "text", "check"),
     "dense": (".txt", "text", "check"),
+    "forks": (".txt", "text", "preflight"),
     "rejected": (".txt", "text", "check"),
     "small_files": ("", "text", "check"),
     "saved_page": (".html", "text", "check"),
@@ -101,7 +103,7 @@ def measure(name, folder, options):
         sides |= {"jq": ["jq", JQ, path]} if shutil.which("jq") else {}
     size = sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))
     print(f"{name}: {size / 1e6:.3g} MB, {blocks:,} blocks")
-    results = in_turn(sides, 31 if name == "one_paste" else options.rounds)
+    results = in_turn(sides, 31 if name.endswith("paste") else options.rounds)
     for side, (seconds, memory) in results.items():
         ratio = f"{results['baseline'][0] / seconds:7.2f} times the baseline's speed" if mode else ""
         print(f"  {side:<10}{seconds:8.3f} s {memory:6.0f} MB {ratio}", flush=True)

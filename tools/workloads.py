@@ -8,7 +8,7 @@ import zipfile
 from pydoc_data.topics import topics
 
 import saved_as
-from made_up import LABEL, chat, conversation, delta, differential, edited, message, pretty, reply
+from made_up import LABEL, approval, chat, conversation, delta, differential, edited, message, pretty, reply
 
 import make_documents
 
@@ -89,6 +89,23 @@ def huge_conversation(path, size):
 
 def one_paste(path, _size):
     path.write_text(pretty(delta(3)))
+
+
+def labelled_paste(path, _size):
+    path.write_text(reply(delta(3)))
+
+
+def forks(path, size):
+    """One step in ten forks, and one in fifty restarts the counter. Each revokes the oldest of five approvals."""
+
+    def snapshots(step):
+        entries = [{**approval(step + n), "scope": f"Rule {step + n}"} for n in range(5)]
+        entries[0]["status"] = "revoked"
+        yield delta(step % 50 + 1, 0, authorized_deltas=entries)
+        if step % 10 == 5:
+            yield delta(step % 50 + 1, 0, authorized_deltas=[*entries[:4], {**entries[4], "scope": f"Fork {step}"}])
+
+    path.write_text(chat(*[one for step in _upto(5000, size) for one in snapshots(step)][: int(5000 * size)]))
 
 
 def long_chat(path, size):
