@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from email.message import EmailMessage
 
 import pytest
 from conftest import ROOT
@@ -19,6 +20,7 @@ import build_page
 from page_driver import BUILT, Visit, chromium, launch
 
 SAMPLE = ROOT / "samples/chat.txt"
+DOCUMENTS = sorted((ROOT / "tests/documents").iterdir())
 HEALTHY = chat(delta(1), delta(2))
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script><b>bold</b>'
 
@@ -166,6 +168,19 @@ def test_a_folder_is_read_to_its_depth(visit, write, tmp_path, way):
     getattr(visit, way)(tmp_path / "saved")
     assert (visit.sources, visit.verdict) == (["saved"], "ready")
     assert "Read 121 files" in visit.text
+
+
+def test_a_mail_is_read_with_what_pyodide_has(visit, write):
+    mail = EmailMessage()
+    mail.set_content("The chat is attached.")
+    mail.add_attachment(HEALTHY, filename="chat.txt", charset="shift_jis")
+    assert visit.choose(write("mail.eml", mail.as_bytes())).verdict == "ready"
+
+
+@pytest.mark.parametrize("path", DOCUMENTS, ids=lambda path: path.name)
+def test_a_document_gets_the_commands_verdict(visit, cli, path):
+    assert visit.choose(path).verdict == json.loads(cli("preflight", "--json", path).stdout)["preflight"]["verdict"]
+    assert "Could not read" not in visit.text
 
 
 def test_the_sample_never_mixes_with_a_real_chat(visit):

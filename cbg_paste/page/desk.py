@@ -7,7 +7,7 @@ from collections.abc import Callable
 from cbg_paste import Refused, Report, check_text
 from cbg_paste.app import running
 from cbg_paste.app.memory import joined
-from cbg_paste.app.request import FRONT_END, Request
+from cbg_paste.app.request import FRONT_END, Request, Result
 from cbg_paste.model import Json
 from cbg_paste.page.archive import kept_zip
 from cbg_paste.page.screens import screen_of
@@ -26,22 +26,21 @@ class Desk:
         check_text(f'{{"type": "{DELTA_TYPE}", "seq": 1, "current_state": {{}}}}')
 
     def show(self, order: str) -> str:
-        request, report = self._asked(json.loads(order))
-        try:
-            result = running.decide(request, report)
-        except Refused:  # the Project or the block was in a source that has since been removed
-            result = running.decide(Request("preflight", request.sources, encoding=request.encoding), report)
-        return json.dumps(screen_of(result, report))
+        return json.dumps(screen_of(*self._decided(json.loads(order))))
 
     def keep(self, order: str) -> bytes:
-        request, report = self._asked(json.loads(order))
-        return kept_zip(running.decide(request._replace(command="preflight"), report))
+        return kept_zip(self._decided(json.loads(order), command="preflight")[0])
 
-    def _asked(self, order: Json) -> tuple[Request, Report]:
-        request = Request("preflight")._replace(**order["step"])
+    def _decided(self, order: Json, **changes: str) -> tuple[Result, Report]:
+        """With the report before any narrowing."""
+        paths = tuple(one["path"] for one in order["files"])
+        request = Request("preflight", paths)._replace(**order["step"] | changes)
         files = self._report("files", order["files"], request.encoding)
         report = joined(files, self._report("pastes", order["pastes"], None))
-        return request._replace(sources=tuple(one["path"] for one in order["files"])), report
+        try:
+            return running.decide(request, report), report
+        except Refused:  # the Project or the block was in a file that can no longer be read
+            return running.decide(Request("preflight", paths, encoding=request.encoding), report), report
 
     def _report(self, kind: str, sources: list[Json], encoding: str | None) -> Report:
         key = [one["id"] for one in sources], encoding

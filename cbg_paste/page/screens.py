@@ -89,7 +89,8 @@ def _next_step(result: Result, answer: Preflight, view: View, whole: Report) -> 
     buttons = [one for action in view.actions for one in offers(action, result, whole)]
     main, others = (buttons[:1], buttons[1:]) if buttons and not buttons[0]["loses"] else ([], buttons)
     if answer.route == "paste":
-        upload = Words(f"Download {STATE}", "The same record as a file, to upload instead. It loses nothing.")
+        what = "If your answer is no: the" if view.question else "The"
+        upload = Words(f"Download {STATE}", f"{what} same record as a file, to upload instead.")
         others.append(handing_over(upload, request._replace(state=STATE), whole))
     if not view.question:
         return {"main": main, "others": others}

@@ -62,8 +62,4 @@ interface DataTransferItem {
   getAsFileSystemHandle?(): Promise<FileSystemHandle>;
 }
 
-declare class FileReaderSync {
-  readAsArrayBuffer(blob: Blob): ArrayBuffer;
-}
-
 declare module "pyodide/pyodide.asm.mjs";

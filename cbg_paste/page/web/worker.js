@@ -38,7 +38,7 @@ async function start(parts) {
   });
   const FS = /** @type {any} */ (python.FS);
   install(FS, new Uint8Array(await files));
-  readFromBlobs(FS);
+  reportFailedReads(FS);
   FS.mkdir(GIVEN);
   // The working folder will hold the user's files, and none of them may ever be imported.
   python.runPython('import sys; sys.path.remove(""); sys.path_importer_cache.clear()');
@@ -62,25 +62,19 @@ function install(FS, bytes) {
 }
 
 /**
- * How Python reads a given file. One that was moved or changed since becomes an unread source, and not a crash.
+ * A file that was moved or changed since it was chosen becomes an unread source, and not a crash.
  * @param {any} FS
  */
-function readFromBlobs(FS) {
-  const reader = new FileReaderSync();
-  /** @type {(stream: any, heap: Int8Array, offset: number, length: number, position: number) => number} */
-  const read = ({ node }, heap, offset, length, position) => {
-    if (position >= node.size) return 0;
+function reportFailedReads(FS) {
+  const operations = FS.filesystems.WORKERFS.stream_ops;
+  const read = operations.read;
+  operations.read = (/** @type {unknown[]} */ ...given) => {
     try {
-      const bytes = new Uint8Array(reader.readAsArrayBuffer(node.contents.slice(position, position + length)));
-      const size = bytes.length;
-      heap.set(bytes, offset);
-      bytes.buffer.transfer?.(0); // frees it now, and not when tens of megabytes have piled up
-      return size;
+      return read(...given);
     } catch {
       throw new FS.ErrnoError(IO_ERROR);
     }
   };
-  FS.filesystems.WORKERFS.stream_ops.read = read;
 }
 
 let lastTold = 0;
