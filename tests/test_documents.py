@@ -6,13 +6,18 @@ import zipfile
 import pypdf
 import pytest
 from conftest import ROOT
-from made_up import chat, delta, pretty, reply
+from made_up import LABEL, chat, delta, pretty, reply
+from pypdf.generic import DictionaryObject, NameObject, StreamObject
 from saved_as import IN_DOCUMENTS
 from test_exports import holds, seqs, zipped
 
 from cbg_paste import check, check_text
 
 DOCUMENTS = ROOT / "tests/documents"
+
+
+def named(entries):
+    return DictionaryObject({NameObject(name): value for name, value in entries.items()})
 
 
 def changed(name, member, old, new):
@@ -35,6 +40,20 @@ def test_a_pdf_has_blocks_across_pages_each_at_its_first():
     assert holds(report) == ["unsure-origin"]
 
 
+def test_blocks_with_little_talk_between_them_are_each_at_their_page():
+    writer = pypdf.PdfWriter()
+    font = {"/Subtype": NameObject("/Type1"), "/BaseFont": NameObject("/Courier")}
+    for seq in (1, 2):
+        page, content = writer.add_blank_page(600, 2000), StreamObject()
+        page[NameObject("/Resources")] = named({"/Font": named({"/F": named(font)})})
+        lines = "".join(f"({line}) '" for line in (LABEL, *pretty(delta(seq)).splitlines()))
+        content.set_data(f"BT /F 9 Tf 11 TL 9 1990 Td {lines} ET".encode())
+        page.replace_contents(content)
+    writer.write(data := io.BytesIO())
+    blocks = check_text(data.getvalue()).blocks
+    assert [(block.value, block.origin.place) for block in blocks] == [(delta(1), "page 1"), (delta(2), "page 2")]
+
+
 def test_a_pdf_with_a_password_or_with_no_text():
     locked, blank = pypdf.PdfWriter(DOCUMENTS / "chat.pdf"), pypdf.PdfWriter()
     locked.encrypt("secret", algorithm="RC4-128")
@@ -44,9 +63,16 @@ def test_a_pdf_with_a_password_or_with_no_text():
         assert check_text(data.getvalue()).unread[0].code == code
 
 
-def test_a_link_in_rich_text_adds_nothing_to_a_value():
-    link = r'{\field{\*\fldinst{HYPERLINK "https://example.org"}}{\fldrslt Drop}}'
-    body = pretty(delta(2)).replace("{", r"\{").replace("}", r"\}").replace("\n", "\\par\n").replace("Drop", link)
+@pytest.mark.parametrize(
+    "word",
+    [
+        r'{\field{\*\fldinst{HYPERLINK "https://example.org"}}{\fldrslt Drop}}',
+        r"{\deleted\revauthdel1 Keep}{\revised Drop}",
+        r"{\mvf Keep}{\deleted0 Drop}",
+    ],
+)
+def test_a_link_or_a_tracked_change_in_rich_text_adds_nothing_to_a_value(word):
+    body = pretty(delta(2)).replace("{", r"\{").replace("}", r"\}").replace("\n", "\\par\n").replace("Drop", word)
     assert check_text(rf"{{\rtf1\ansi {body}}}").blocks[0].value == delta(2)
 
 

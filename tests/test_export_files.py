@@ -23,9 +23,11 @@ def upload(name="SESSION_STATE.json"):
 WITH_AN_UPLOAD = json.dumps([RULES, upload("data.csv")])
 
 
-def test_the_first_and_the_last_shard_are_missed():
+@pytest.mark.parametrize("listed_in", ["logical_files", "export_files"])
+def test_the_first_and_the_last_shard_are_missed(listed_in):
     names = [f"conversations-00{number}.json" for number in range(3)]
-    manifest = json.dumps({"logical_files": {"conversations.json": {"files": names}}})
+    lists = {"logical_files": {"conversations.json": {"files": names}}, "export_files": [{"path": n} for n in names]}
+    manifest = json.dumps({listed_in: lists[listed_in]})
     report = check_text(zipped({names[1]: EXPORT, "export_manifest.json": manifest}))
     assert [(source.path[-8:], source.code) for source in report.unread] == [
         ("000.json", "missing-part"),

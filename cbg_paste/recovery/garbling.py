@@ -39,7 +39,8 @@ def damage_in(value: str, is_escaped: bool = True, others_have_a_space: bool = F
         return "a character that was lost"
     if re.search(MISREAD_UTF_8, value) or any(_reads_as_utf_8(value, page) for page in _CODE_PAGES):
         return "letters that were misread"
-    if " " not in value and len(re.findall(r"\w\xa0(?=\w)", value)) > others_have_a_space:
+    is_every_space = " " not in value and len(re.findall(r"\w\xa0(?=\w)", value)) > others_have_a_space
+    if is_every_space or "\xa0 " in value or " \xa0" in value:  # mail and web editors write two spaces so
         return "no-break spaces in place of spaces"
     return None
 

@@ -70,10 +70,9 @@ def _load(file: File) -> Any:
 
 
 def _listed_shards(manifest: File) -> list[str]:
-    match _load(manifest):
-        case {"logical_files": {"conversations.json": {"files": list(names)}}}:
-            return [manifest.path[: -len(manifest.name)] + str(name).rpartition("/")[2] for name in names]
-    return []
+    """Wherever it names them: it has a list of files, and another of the files that were split."""
+    listed = re.findall(r'["/](conversations-[0-9]+\.json)"', json.dumps(_load(manifest)))
+    return [manifest.path[: -len(manifest.name)] + name for name in listed]
 
 
 def _library(file: File) -> dict[str, dict[str, Any]]:

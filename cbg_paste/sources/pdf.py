@@ -3,7 +3,7 @@
 import io
 import logging
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,6 +14,7 @@ from cbg_paste.model import Message, Origin, Source
 from cbg_paste.sources.base import Opened, Read, Unreadable, damage_reported, inner_file
 
 _MARGIN = 3  # lines at each end of a page that may be its header or footer
+_PAUSE = 3  # lines of talk in a row, after which no block is still open
 _OF_A_BLOCK = re.compile(r'[{}\[\]]|":|",|```').search
 _NO_TEXT = "it holds only pictures of text; copy the chat's text instead"
 
@@ -25,7 +26,7 @@ def read(it: Opened) -> Read:
             document = pypdf.PdfReader(io.BytesIO(it.whole(it.chunks)))
             pages = [page.extract_text().splitlines() for page in document.pages]
         except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError):
-            raise Unreadable("password", "it has a password; open it, and copy the chat's text") from None
+            raise Unreadable("password", "it has a password or a lock; open it, and copy the chat's text") from None
         files = [
             inner_file(it.file, name, data, None) for name, copies in document.attachments.items() for data in copies
         ]
@@ -77,15 +78,19 @@ def _is_talk(line: str) -> bool:
 
 
 def _by_page(pages: list[list[str]]) -> Iterator[tuple[int, str]]:
-    """A page's text starts at its first pause in plain talk. So a block stays whole, on its first page."""
-    first = 1
+    """A page's text starts at its first pause in plain talk, or with the talk before its first label.
+
+    So a block stays whole, on its first page.
+    """
+    first, talk = 1, 0  # how many of the last lines are talk
     text: list[str] = []
-    recent: deque[bool] = deque(maxlen=4)
     for number, lines in enumerate(pages, 1):
         for line in lines:
-            recent.append(_is_talk(line))
-            if number > first and all(recent):
-                yield first, "\n".join(text)
-                first, text = number, []
+            is_talk, is_a_label = _is_talk(line), line.lstrip().startswith("[") and has_marker(line)
+            if number > first and (is_a_label or (is_talk and talk >= _PAUSE)):
+                cut = max(0, len(text) - min(talk, _PAUSE)) if is_a_label else len(text)
+                yield first, "\n".join(text[:cut])
+                first, text = number, text[cut:]
+            talk = talk + 1 if is_talk else 0
             text.append(line)
     yield first, "\n".join(text)

@@ -12,7 +12,7 @@ from cbg_paste.sources.base import Opened, Read, Unreadable, damage_reported
 def read(it: Opened) -> Read:
     source = it.whole(it.chunks).decode("latin-1")
     source = re.sub("[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):02x}", source)  # so that its code page counts
-    source = source.replace("\\fldinst", "\\fldinst ")  # else striprtf adds each link's address to its text
+    source = re.sub(r"\\(?:\\|fldinst|(?:deleted|mvf)1?(?![a-z0-9]) ?)", _for_striprtf, source)
     with damage_reported("document"):
         text = joined_halves(rtf_to_text(source, errors="replace"))  # type: ignore[no-untyped-call]
     yield Message(text, Origin(it.file.path, it.file.path))
@@ -20,3 +20,8 @@ def read(it: Opened) -> Read:
     if groups.count("{") > groups.count("}"):
         raise Unreadable("damaged", "the document is cut short; save or download it again")
     yield Source(it.file.path, "rtf")
+
+
+def _for_striprtf(word: re.Match[str]) -> str:
+    """It would add each link's address to its text, and keep what a tracked change deleted or moved away."""
+    return {"\\\\": word[0], "\\fldinst": f"{word[0]} "}.get(word[0], "\\*")

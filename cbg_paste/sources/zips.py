@@ -51,7 +51,7 @@ def read(it: Opened) -> Read:
 
 def members(file: File, stream: IO[bytes]) -> list[File | Source]:
     depth = depth_inside(file)
-    with damage_reported("zip"):
+    with damage_reported("zip or document"):
         archive = zipfile.ZipFile(stream)
     infos = (info for info in archive.infolist() if not info.filename.endswith("/"))
     return [_member(f"{file.path}/{info.filename}", depth, archive, stream, info) for info in infos]
@@ -65,11 +65,11 @@ def _member(path: str, depth: int, archive: zipfile.ZipFile, stream: IO[bytes], 
         return Unreadable("past-limit", f"it is {limit}, which is past the limit; unpack the zip first").of(path)
 
     def open_member() -> IO[bytes]:
-        with damage_reported("zip"):
+        with damage_reported("zip or document"):
             return archive.open(info)
 
     def chunks() -> Iterator[bytes]:
-        with open_member() as member, damage_reported("zip"):
+        with open_member() as member, damage_reported("zip or document"):
             if info.compress_type != zipfile.ZIP_DEFLATED:
                 yield from chunks_of(member)
             else:
@@ -115,7 +115,7 @@ def _verified(chunks: Iterator[bytes], info: zipfile.ZipInfo) -> Iterator[bytes]
 
 def _first_member(file: File, stream: IO[bytes]) -> list[File | Source]:
     """A half-downloaded zip has lost its index, but what came of its first member can still be read."""
-    with damage_reported("zip"):
+    with damage_reported("zip or document"):
         stream.seek(0)
         header = stream.read(_LOCAL_HEADER.size).ljust(_LOCAL_HEADER.size)
         signature, flags, method, name_size, _ = _LOCAL_HEADER.unpack(header)
@@ -124,7 +124,7 @@ def _first_member(file: File, stream: IO[bytes]) -> list[File | Source]:
         return []
 
     def chunks() -> Iterator[bytes]:
-        with damage_reported("zip"):
+        with damage_reported("zip or document"):
             yield from _inflated(stream, 0)
 
     return [File(f"{file.path}/{name}", 0, chunks, depth=file.depth + 1)]
