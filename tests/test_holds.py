@@ -172,8 +172,10 @@ UNDATED = stamped(delta(1, 4), "soon")
         ([chat(delta(2)), chat("Restored at state_seq 1.", SAVED)], 2),
         # Garbled values
         *(([chat(scoped(1, scope))], "garbled") for scope in ("cafÃ©", "a &lt; b", "caf\ufffd", "РџСЂРёРІРµС‚")),
-        *(([chat(scoped(1, scope))], "garbled") for scope in ("Open\xa0on\xa0Sundays", "Closed.\xa0 Ask us")),
-        ([chat(scoped(1, "Closed.\xa0 Ask us")), chat(scoped(1, "Closed.  Ask us"))], 1),
+        ([chat(scoped(1, "Open\xa0on\xa0Sundays"))], "garbled"),
+        ([chat(scoped(1, "Closed.  Ask us")).replace("  ", "\xa0 ")], "garbled"),
+        ([chat(scoped(1, "Closed.  Ask us")).replace("  ", "\xa0 "), chat(scoped(1, "Closed.  Ask us"))], 1),
+        ([chat(scoped(1, "Closed.\xa0 Ask us"))], 1),
         *(([chat(scoped(1, scope))], "garbled") for scope in ("Sk?adka roczna", "?? ?????", "the ?ber rule")),
         ([chat(scoped(1, "Really??? See a.example/b?c=d or x?y=1, or log?.txt. Why?"))], 1),
         ([chat(scoped(1, "Sk?adka")), chat(scoped(1, "Składka"))], 1),

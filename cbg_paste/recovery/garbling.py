@@ -12,6 +12,7 @@ _ENTITY = r"&(?:amp|lt|gt|quot|apos|nbsp|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});"
 _LOST_LETTERS = (
     r"(?:^| )[A-Za-z]*(?:[A-Za-z]\?+[a-z]+|\?+[a-z]{2,})(?![^ ]*[=/*])|(?<![A-Za-z?])\?{3}"  # but no link or pattern
 )
+_SPACES = "no-break spaces in place of spaces"
 _CODE_PAGES = ("cp1252", "latin-1", "cp1251", "cp1250", "cp437", "cp850", "mac-roman")
 
 
@@ -22,7 +23,10 @@ def garbled_values(block: Block) -> dict[str, str]:
     values = list(_values(block.record))
     has_a_space = any(" " in value for value in values)
     is_escaped = not any(sighting.bare_markup for sighting in block.sightings)
-    return {value: kind for value in values if (kind := damage_in(value, is_escaped, has_a_space))}
+    found = {value: kind for value in values if (kind := damage_in(value, is_escaped, has_a_space))}
+    if re.search("\n[> ]*\xa0", block.text):  # its indent shows that a mail or editor rewrote runs of spaces
+        found |= {value: _SPACES for value in values if re.search("\xa0[ \xa0]| \xa0", value)}
+    return found
 
 
 def _values(state: Json) -> Iterator[str]:
@@ -39,9 +43,8 @@ def damage_in(value: str, is_escaped: bool = True, others_have_a_space: bool = F
         return "a character that was lost"
     if re.search(MISREAD_UTF_8, value) or any(_reads_as_utf_8(value, page) for page in _CODE_PAGES):
         return "letters that were misread"
-    is_every_space = " " not in value and len(re.findall(r"\w\xa0(?=\w)", value)) > others_have_a_space
-    if is_every_space or "\xa0 " in value or " \xa0" in value:  # mail and web editors write two spaces so
-        return "no-break spaces in place of spaces"
+    if " " not in value and len(re.findall(r"\w\xa0(?=\w)", value)) > others_have_a_space:
+        return _SPACES
     return None
 
 
