@@ -19,7 +19,8 @@ _ANNOUNCING = ("DELTA_LABEL", "BANNER", "HEADING")
 STRINGS = ("STRING", "LOOSE_STRING", "WRAPPED_STRING", "CUT_STRING", "SINGLE_QUOTED")
 _BRACKETS = {"OPEN": 1, "OPEN_ARRAY": 1, "CLOSE": -1, "CLOSE_ARRAY": -1}
 
-FIRST_CHARACTERS = r"""[\[{`~"'“SDCc=\-\u2010-\u2015\u2212─━┄┈═]"""  # of the tokens that can end a stretch of talk
+# Of the tokens that can end a stretch of talk. Among them, a letter starts STATE, DRAFT, DO NOT or canon.
+FIRST_CHARACTERS = r"""[\[{`~"'“SDCc=\-\u2010-\u2015\u2212─━┄┈═](?<![SDCc](?![TRO]|(?i:an)))"""
 _ONLY_A_BRACE = re.compile(r"\{(?:\s*+\{|\w++[{}])").match
 _SQUARE_BRACKETS = re.compile(r"[\[\], ]+").match
 _STARTS_A_STATE = re.compile(r'\{\s*"protocol"').match
@@ -77,7 +78,7 @@ class MessageLexer(Lexer):
             tokens += [_token("OVERRUN", text, *overrun.span()), *self._broken(text, overrun.end())]
         return tokens
 
-    def one_level(self, text: str, start: int) -> Iterator[tuple[str, int, int, Any]]:
+    def _one_level(self, text: str, start: int) -> Iterator[tuple[str, int, int, Any]]:
         """Each token from a bracket or key on, with its extent. What `json` reads below it is one, with its value."""
         at, depth, match = start, 0, self._in_json.match
         while (found := match(text, at)) and (kind := str(found.lastgroup)) not in _MARKS:
@@ -95,7 +96,7 @@ class MessageLexer(Lexer):
         """An object that `json` refuses, or what is left of one. It ends at its brace, or where the JSON stops."""
         tokens = [] if text[start] == "{" else [_token("_LOST", text, start, start)]
         braces = 0
-        for kind, begin, end, value in self.one_level(text, start):
+        for kind, begin, end, value in self._one_level(text, start):
             token = _token(kind, text, begin, end, value)
             if tokens and _starts_anew(text, tokens[-1], token):
                 break

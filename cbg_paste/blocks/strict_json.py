@@ -2,12 +2,16 @@
 
 import json
 import re
-from typing import Any, NoReturn
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from typing import Any, NamedTuple, NoReturn
 
 from cbg_paste import limits
 from cbg_paste.model import Json
 
 _NUMBER = r"-?(\d+)(?:\.(\d+))?(?:[eE][-+]?(\d+))?"
+_PAST_PUNCTUATION = re.compile(r"[\s,:]*").match
 _FIRST_SPAN = 1 << 15
 
 
@@ -86,3 +90,27 @@ def value_at(text: str, start: int) -> tuple[Any, int] | None:
             return None
         else:
             return value, start + size
+
+
+class Inner(NamedTuple):
+    step: str | int  # its key or index
+    place: int  # of its key, or of the item
+    start: int
+    end: int
+    value: Any
+
+
+def members(text: str, start: int) -> Iterator[Inner]:
+    """Opens an object or array that was read already, one level deep."""
+
+    def after(end: int) -> int:
+        return _PAST_PUNCTUATION(text, end).end()  # type: ignore[union-attr]
+
+    end = start + 1
+    with suppress(RecursionError):  # the stack may be deeper now than it was then
+        for index in count():
+            if text[place := after(end)] in "]}":
+                return
+            step, end = _DECODER.raw_decode(text, place) if text[start] == "{" else (index, place)
+            value, end = _DECODER.raw_decode(text, begin := after(end))
+            yield Inner(step, place, begin, end, value)

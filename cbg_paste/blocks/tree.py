@@ -3,10 +3,9 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count, islice
 from typing import Any, NamedTuple
 
-from cbg_paste.blocks.strict_json import value_at
+from cbg_paste.blocks.strict_json import members, value_at
 from cbg_paste.model import UNDECODABLE
 
 
@@ -100,23 +99,10 @@ def leaves(node: Node) -> Iterator[Leaf | Node]:
 def children(text: str, node: Node) -> Iterator[tuple[str, Node]]:
     """The objects and arrays right inside a node, each with its key. In an array the key is empty."""
     if not node.parts:
-        yield from ((str(step), child) for step, _, child in members(text, node.start) if child)
+        for step, _, start, end, value in members(text, node.start):
+            if isinstance(value, (dict, list)):
+                yield str(step), Node(start, end, value)
     for part in node.parts:
         key, child = (part.key.value, part.content) if isinstance(part, Member) else ("", part)
         if isinstance(child, Node):
             yield key, child
-
-
-def members(text: str, start: int) -> Iterator[tuple[str | int, int, Node | None]]:
-    """Opens the valid JSON at `start`, one level deep: each key or index, its offset, and its object or array."""
-    from cbg_paste.blocks.parser import parser
-
-    tokens = parser().parser.lexer.lexer.one_level(text, start)
-    is_object, step = next(tokens)[0] == "OPEN", count()
-    for kind, at, end, value in tokens:
-        if kind.startswith("CLOSE"):
-            return
-        if kind != "COMMA":
-            key: str | int = Leaf(kind, text[at:end], at, end).value if is_object else next(step)
-            kind, begin, end, value = next(islice(tokens, 1, None)) if is_object else (kind, at, end, value)
-            yield key, at, Node(begin, end, value) if kind == "WHOLE" else None

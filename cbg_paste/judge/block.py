@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from cbg_paste.blocks.layout import Found
-from cbg_paste.blocks.tree import Node, members
+from cbg_paste.blocks.strict_json import Inner, members
 from cbg_paste.codes import finding
 from cbg_paste.judge.content import content_faults, whole_number
 from cbg_paste.judge.faults import Fault, Path
@@ -96,21 +96,20 @@ def _seqs(found: Found, reading: Reading) -> list[int | None]:
 def _placed(faults: list[Fault], reading: Reading, origin: Origin) -> tuple[Finding, ...]:
     """Findings with their lines: errors first, each in reading order."""
     text, placed = reading.text, []
-    opened: dict[
-        int, tuple[Iterator[tuple[str | int, int, Node | None]], dict[str | int, tuple[int, Node | None]]]
-    ] = {}
+    opened: dict[int, tuple[Iterator[Inner], dict[str | int, Inner]]] = {}  # by its start: what is unread, and read
 
     def offset_of(path: Path) -> int:
         """Of its key or list item, or else of the nearest thing that should hold it. No member is read twice."""
         place, inner = 0, 0
         for step in path:
+            if text[inner] not in "{[":
+                break
             unread, read = opened.get(inner) or opened.setdefault(inner, (members(text, inner), {}))
             while step not in read and (member := next(unread, None)):
-                read[member[0]] = member[1:]
-            place, node = read.get(step, (place, None))
-            if node is None:
+                read[member.step] = member
+            if step not in read:
                 break
-            inner = node.start
+            place, inner = read[step].place, read[step].start
         return place
 
     offsets = [offset_of(fault.path) if fault.offset is None else fault.offset for fault in faults]
