@@ -19,6 +19,7 @@ PATIENCE = 3.0  # seconds
 NO_TEXT = "the clipboard is empty or holds no text (an image, say), or the display cannot be reached"
 _FROZEN = "the program that owns the clipboard does not answer; it may be frozen, so copy again from another one"
 _ABSENT = "there is no clipboard here (Linux needs a desktop, and xclip or wl-clipboard); name a file instead"
+_INTRUSIVE = "this desktop lets no program watch the clipboard without taking the keyboard from you"
 _NOT_TEXT = "the clipboard holds an image or other data, not text; copy the chat's text"
 _FAILED = "the clipboard could not be used; it may hold an image, or another program may have locked it"
 
@@ -27,19 +28,25 @@ class NoClipboard(Unreadable):
     """This machine has none, so trying again will not help."""
 
 
+class NoWatching(NoClipboard):
+    """This desktop has one, but each look takes the keyboard focus."""
+
+
 class Clipboard:
-    def __init__(self) -> None:
+    def __init__(self, is_watched: bool = False) -> None:
+        """One that is watched is only read, and never in a way that disturbs whoever is typing."""
+        self._is_watched = is_watched
         self._helper: subprocess.Popen[bytes] | None = self._start()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop(with_children=False)
+        self._stop(with_children=self._is_watched)
 
     def paste(self) -> bytes:
         """Its text, as UTF-8 unless the owner gave something else. Empty if there is none."""
-        word, data = self._ask("paste")
+        word, data = self._ask("peek" if self._is_watched else "paste")
         if word == "bytes" and (b"\0" in data[:4096] or not has_marker(data)):
             raise Unreadable("clipboard-empty", _NOT_TEXT)
         return data
@@ -78,6 +85,8 @@ class Clipboard:
             raise Unreadable("clipboard-failed", _FROZEN if is_stuck else _FAILED)
         if replies[0][0] == "absent":
             raise NoClipboard("no-clipboard", _ABSENT)
+        if replies[0][0] == "intrusive":
+            raise NoWatching("no-clipboard", _INTRUSIVE)
         if replies[0][0] == "failed":
             raise Unreadable("clipboard-failed", _FAILED)
         return replies[0]
@@ -92,7 +101,8 @@ class Clipboard:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=environment,
-            start_new_session=True,
+            start_new_session=True,  # this and the next keep Ctrl-C from it, on POSIX and on Windows
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     def _stop(self, with_children: bool) -> None:

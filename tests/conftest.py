@@ -3,22 +3,38 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
+from desktops import Sway, Weston, Windows, X
+from desktops import wait_for as wait_for
 
 ROOT = Path(__file__).parent.parent
 COMMAND = shutil.which("cbg-paste", path=Path(sys.executable).parent)
 
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell, terminal or file system")
+windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows: run tools/test_windows.sh")
+
 # A shell's background job ignores Ctrl-C, and would pass that on to the commands that we interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Nothing that a test starts can reach the developer's own clipboard.
+for variable in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "NO_COLOR", "CBG_PASTE_FOLDER"):
+    os.environ.pop(variable, None)
+os.environ["PYTHONPATH"] = str(ROOT / "tests/no_clipboard")
+
+
+@pytest.fixture(autouse=True)
+def data_home(monkeypatch, tmp_path_factory):
+    """Stands for the user's data folder, where a copy keeps the blocks that it would replace."""
+    folder = tmp_path_factory.mktemp("data")
+    for variable in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(variable, str(folder))
+    return folder
+
 
 def environment(**extra):
-    """Never the developer's own clipboard."""
-    kept = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR")}
-    return {**kept, "TZ": "UTC", "PYTHONUTF8": "1", **extra}
+    return {**os.environ, "TZ": "UTC", "PYTHONUTF8": "1", **extra}
 
 
 @pytest.fixture
@@ -30,7 +46,7 @@ def cli(tmp_path):
         done = subprocess.run(
             [COMMAND, *map(str, words)], capture_output=True, cwd=cwd, env=environment(**extra), timeout=60, **feed
         )
-        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        done.stdout, done.stderr = (text.decode().replace(os.linesep, "\n") for text in (done.stdout, done.stderr))
         assert "Traceback" not in done.stderr
         return done
 
@@ -48,48 +64,25 @@ def write(tmp_path):
     return write_file
 
 
-class Display:
-    """A real X clipboard."""
+def _in_use(desktop, monkeypatch):
+    with desktop:
+        monkeypatch.delenv("PYTHONPATH")
+        for name, value in desktop.variables.items():
+            monkeypatch.setenv(name, value)
+        yield desktop
 
-    def __init__(self, name):
-        self.name = name
-        self.owners = []
 
-    def copy(self, content, *options):
-        data = content if isinstance(content, bytes) else content.encode()
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        command = ["xclip", "-quiet", "-selection", "clipboard", *options]
-        owner = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment(DISPLAY=self.name), **quiet)
-        owner.stdin.write(data)
-        owner.stdin.close()
-        self.owners.append(owner)
-        wait_for(lambda: self.paste(*options) == data)
-        return owner
-
-    def paste(self, *options):
-        command = ["xclip", "-selection", "clipboard", "-o", *options]
-        try:
-            return subprocess.run(command, capture_output=True, env=environment(DISPLAY=self.name), timeout=1).stdout
-        except subprocess.TimeoutExpired:
-            return None
+@pytest.fixture(params=[Windows] if os.name == "nt" else [X, Sway])
+def desktop(request, monkeypatch):
+    """Each real clipboard of this system in turn. Whatever the test starts will use it."""
+    yield from _in_use(request.param(), monkeypatch)
 
 
 @pytest.fixture
-def display():
-    if not (shutil.which("Xvfb") and shutil.which("xclip")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("the clipboard tests need Xvfb and xclip")
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        screen = Display(":" + server.stdout.readline().decode().strip())
-        yield screen
-        for owner in screen.owners:
-            owner.kill()
-            owner.wait()
-        server.terminate()
+def display(monkeypatch):
+    yield from _in_use(X(), monkeypatch)
 
 
-def wait_for(condition, seconds=20):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+@pytest.fixture
+def weston(monkeypatch):
+    yield from _in_use(Weston(), monkeypatch)

@@ -1,126 +1,187 @@
-"""A real X clipboard, on a display of the test's own."""
+"""Real clipboards: those of X and Wayland on desktops of the test's own, and that of a throwaway Windows."""
 
 import json
+import os
 import signal
 import subprocess
+import sys
 
 import pytest
-from conftest import COMMAND, environment, wait_for
+from conftest import COMMAND, environment, posix_only, wait_for
 from made_up import chat, delta, differential, edited, reply
 
 from cbg_paste import check, check_text
 
 PICTURE = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 
+# As the keyboard does, this interrupts every program of a console.
+CTRL_C_ON_WINDOWS = """
+import ctypes, sys
+windows = ctypes.windll.kernel32
+windows.FreeConsole()
+assert windows.AttachConsole(int(sys.argv[1]))
+assert windows.SetConsoleCtrlHandler(None, True)
+assert windows.GenerateConsoleCtrlEvent(0, 0)
+"""
 
-def test_a_long_chat(cli, display):
-    display.copy(chat(*(reply(delta(seq)) + "We talked it over at length.\n\n" * 300 for seq in range(1, 101))))
-    done = cli("--json", DISPLAY=display.name)
+
+def test_a_long_chat(cli, desktop):
+    desktop.copy(chat(*(reply(delta(seq)) + "We talked it over at length.\n\n" * 300 for seq in range(1, 101))))
+    done = cli("--json")
     assert [block["seq"] for block in json.loads(done.stdout)["blocks"]] == list(range(1, 101))
     assert done.returncode == 0
 
 
-def test_from_clipboard_to_clipboard_through_a_pipe(cli, display):
-    newest = edited(delta(2), "decision.summary", "Café 図書館 \ud83d")
-    display.copy(chat(delta(1), reply(json.dumps(newest))))
-    done = cli("preflight", "--copy", DISPLAY=display.name)
+def test_from_clipboard_to_clipboard_through_a_pipe(cli, desktop):
+    newest = edited(delta(2), "decision.summary", "Café 図書館 📚")
+    desktop.copy(chat(delta(1), reply(json.dumps(newest, ensure_ascii=False))))
+    done = cli("preflight", "--copy")
     assert (done.returncode, "Copied the paste message to the clipboard." in done.stdout) == (0, True)
-    assert [(block.value, block.framing.banner) for block in check_text(display.paste()).blocks] == [(newest, True)]
+    assert [(block.value, block.framing.banner) for block in check_text(desktop.paste()).blocks] == [(newest, True)]
 
 
-def test_a_hold_leaves_the_clipboard_alone(cli, display):
+def test_half_an_emoji_survives_the_clipboard(cli, desktop):
+    newest = edited(delta(1), "decision.summary", "\ud83d")
+    assert cli("preflight", "--copy", stdin=reply(json.dumps(newest))).returncode == 0
+    assert [block.value for block in check_text(desktop.paste()).blocks] == [newest]
+
+
+def test_a_hold_leaves_the_clipboard_alone(cli, desktop):
     text = chat(delta(1), differential(2))
-    display.copy(text)
-    assert cli("preflight", "--copy", DISPLAY=display.name).returncode == 1
-    assert display.paste().decode() == text
+    desktop.copy(text)
+    assert cli("preflight", "--copy").returncode == 1
+    assert desktop.paste().decode() == text
 
 
-def test_each_failure_has_its_own_message(cli, display):
-    def message(**extra):
-        done = cli(**extra)
-        assert done.returncode == 2
-        return done.stdout
+def test_blocks_that_a_copy_replaces_are_kept_in_the_data_folder(cli, desktop, data_home):
+    desktop.copy(chat(delta(1), differential(2)))
+    done = cli("preflight", "--ask-again", "--copy")
+    (folder,) = data_home.glob("cbg-paste/clipboard-*")
+    assert (done.returncode, str(folder) in done.stdout) == (0, True)
+    assert [block.seq for block in check(folder).blocks] == [1, 2]
 
-    assert "no clipboard" in message()
-    assert "is empty" in message(DISPLAY=display.name)
-    display.copy(PICTURE, "-t", "image/png")
-    assert "holds an image or other data" in message(DISPLAY=display.name)
-    display.copy("text").send_signal(signal.SIGSTOP)
-    assert "frozen" in message(DISPLAY=display.name)
+
+@pytest.mark.parametrize("call", ["check", "watch kept"])
+def test_with_no_desktop_there_is_no_clipboard(cli, call):
+    """On Linux the real pyperclip says so. Elsewhere it would find the developer's own."""
+    is_linux = sys.platform == "linux" and "microsoft" not in os.uname().release.lower()
+    done = cli(*call.split(), **{"PYTHONPATH": ""} if is_linux else {})
+    assert (done.returncode, "no clipboard" in done.stdout + done.stderr) == (2, True)
+
+
+def test_an_empty_clipboard_is_named(cli, desktop):
+    done = cli()
+    assert (done.returncode, "is empty" in done.stdout) == (2, True)
+
+
+@posix_only
+def test_a_picture_and_a_frozen_owner_are_named(cli, desktop):
+    desktop.copy(PICTURE, "image/png")
+    done = cli()
+    assert (done.returncode, "an image" in done.stdout) == (2, True)
+    desktop.copy("text").send_signal(signal.SIGSTOP)
+    done = cli()
+    assert (done.returncode, "frozen" in done.stdout) == (2, True)
 
 
 def test_a_copy_that_fails_silently_is_noticed(cli, display, write):
     dead = write("bin/xclip", "#!/bin/sh\nexit 1\n")
     dead.chmod(0o755)
-    done = cli("preflight", "--copy", stdin=chat(delta(1)), DISPLAY=display.name, PATH=str(dead.parent))
+    done = cli("preflight", "--copy", stdin=chat(delta(1)), PATH=str(dead.parent))
     assert (done.returncode, "did not arrive" in done.stdout, "Copied" in done.stdout) == (2, True, False)
 
 
 class Watch:
-    def __init__(self, display, tmp_path):
+    """`cbg-paste watch`, as in a terminal of its own."""
+
+    def __init__(self, tmp_path):
         self.folder, self.log = tmp_path / "kept", tmp_path / "log"
+        alone = {"creationflags": subprocess.CREATE_NEW_CONSOLE} if os.name == "nt" else {"process_group": 0}
         with self.log.open("w") as log:
             command = [COMMAND, "watch", self.folder]
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=environment(DISPLAY=display.name))
-        self.expect("Watching")
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=environment(), **alone)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
 
     def expect(self, words, times=1):
-        wait_for(lambda: self.log.read_text().count(words) >= times)
+        wait_for(lambda: self.log.read_bytes().count(words.encode()) >= times)
 
     def stop(self, how=signal.SIGINT):
-        self.process.send_signal(how)
-        assert self.process.wait(10) == 0
-        return self.log.read_text()
+        if os.name == "nt":
+            subprocess.run([sys.executable, "-c", CTRL_C_ON_WINDOWS, str(self.process.pid)], check=True)
+        else:
+            os.killpg(self.process.pid, how)
+        assert self.process.wait(30) == 0
+        return self.log.read_text(encoding="utf-8")
 
 
 @pytest.fixture
-def watch(display, tmp_path):
-    watcher = Watch(display, tmp_path)
-    yield watcher
-    watcher.process.kill()
-    watcher.process.wait()
+def watch(desktop, tmp_path):
+    with Watch(tmp_path) as watcher:
+        watcher.expect("Watching")
+        yield watcher
 
 
-def test_watch_keeps_exactly_the_blocks(cli, display, watch):
-    display.copy(reply(delta(1)))
+def test_watch_keeps_exactly_the_blocks(cli, desktop, watch):
+    desktop.copy(reply(delta(1)))
     watch.expect("Kept as")
-    display.copy("my password is hunter2")
-    display.copy(chat(delta(1), "A private remark.", edited(delta(2), "decision.summary", "\x1b[2J[red]")))
+    desktop.copy("my password is hunter2")
+    desktop.copy(chat(delta(1), "A private remark.", edited(delta(2), "decision.summary", "\x1b[2J[red]")))
     watch.expect("Kept as", 2)
-    display.copy(reply(differential(3)))
+    desktop.copy(reply(differential(3)))
     watch.expect("Kept as", 3)
     shown = watch.stop()
     assert "no-current-state" in shown
     assert [(block.seq, block.accepted) for block in check(watch.folder).blocks] == [(1, True), (2, True), (3, False)]
-    everything = shown + "".join(path.read_text() for path in watch.folder.iterdir())
+    everything = shown + "".join(path.read_text(encoding="utf-8") for path in watch.folder.iterdir())
     assert not any(secret in everything for secret in ("hunter2", "private", "You said", "\x1b"))
     assert cli("preflight", watch.folder).stdout.startswith("HOLD")
 
 
-def test_watch_outlasts_an_image_a_frozen_owner_and_a_folder_that_fails(display, watch):
-    display.copy(PICTURE, "-t", "image/png")
-    watch.expect("other data")
-    display.copy("text").send_signal(signal.SIGSTOP)
+def test_ctrl_c_spares_the_helper_and_watch_takes_a_last_look(desktop, watch):
+    desktop.copy(reply(delta(1)))
+    shown = watch.stop()
+    assert [block.seq for block in check(watch.folder).blocks] == [1]
+    assert "could not be used" not in shown
+    assert "cbg-paste preflight" in shown.splitlines()[-1]
+
+
+@posix_only
+def test_watch_outlasts_an_image_a_frozen_owner_and_a_folder_that_fails(desktop, watch):
+    desktop.copy(PICTURE, "image/png")
+    watch.expect("an image")
+    desktop.copy("text").send_signal(signal.SIGSTOP)
     watch.expect("does not answer")
     watch.folder.rmdir()
     watch.folder.write_text("in the way")
-    display.copy(reply(delta(1)))
+    desktop.copy(reply(delta(1)))
     watch.expect("NOT SAVED")
-    display.copy(reply(delta(2)))
+    desktop.copy(reply(delta(2)))
     watch.expect("seq 2")
     watch.folder.unlink()
     watch.expect("Kept as", 2)
     shown = watch.stop(signal.SIGTERM)
-    assert [shown.count(words) for words in ("other data", "does not answer", "NOT SAVED")] == [1, 1, 1]
+    assert [shown.count(words) for words in ("does not answer", "NOT SAVED")] == [1, 1]
 
 
-def test_watch_remembers_that_a_seq_was_not_raised(cli, display, watch):
+def test_watch_remembers_that_a_seq_was_not_raised(cli, desktop, watch):
     for number, value in enumerate([delta(2), differential(1), differential(2)], 1):
-        display.copy(reply(value))
+        desktop.copy(reply(value))
         watch.expect("Kept as", number)
         assert cli("preflight", watch.folder).stdout.startswith("READY" if number < 3 else "HOLD")
 
 
-def test_watch_needs_a_clipboard(cli):
+def test_without_data_control_watch_opens_no_window_and_says_what_works(cli, weston, tmp_path):
+    weston.copy(reply(delta(1)))
+    windows = weston.windows_opened()
     done = cli("watch", "kept")
-    assert (done.returncode, "no clipboard" in done.stderr) == (2, True)
+    assert (done.returncode, done.stdout, weston.windows_opened()) == (2, "", windows)
+    assert done.stderr.endswith("cbg-paste preflight --save kept\n")
+    assert cli("preflight", "--save", "kept").returncode == 0
+    assert [block.seq for block in check(tmp_path / "kept").blocks] == [1]
+    assert weston.windows_opened() > windows  # one look does open one, so the count can tell

@@ -7,13 +7,12 @@ import subprocess
 import sys
 
 import pytest
-from conftest import COMMAND, environment
+from conftest import COMMAND, environment, posix_only
 from made_up import chat, conversation, delta, differential, edited, guide_form, pretty, reply, state
 
 from cbg_paste import __version__, check_text
 
 COMMANDS = ["check", "preflight", "scan", "history"]
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell and terminal")
 
 
 @pytest.mark.parametrize(
@@ -77,7 +76,7 @@ def test_the_json_shape(cli, write):
 def test_the_caret_points_at_the_fault_and_the_sources_are_listed_once(cli):
     text = json.dumps(edited(delta(1), "decision", {"summary": "図書館", "mode": "A"}), ensure_ascii=False)
     lines = cli(stdin=f"See {text}\n{text}").stdout.splitlines()
-    caret = next(n for n, line in enumerate(lines) if "bad-value:" in line) + 2
+    caret = next(n for n, line in enumerate(lines) if "(bad-value):" in line) + 2
     assert lines[caret - 1][lines[caret].index("^") - 3 :].startswith('"mode"')  # three characters are double width
     assert sum("only three sources" in line for line in lines) == 1
 
@@ -114,7 +113,7 @@ def test_no_message_unless_ready_to_paste(cli, text):
     ("option", "text", "status", "words"),
     [
         (["--ask-again"], chat(differential(2)), 0, "send it again"),
-        (["--ask-again"], chat(delta(2)), 1, ""),
+        (["--ask-again"], chat(delta(2)), 0, "CANON_STATE_DELTA"),
         (["--authorize-l1a", "the fees"], chat(differential(2)), 0, "the fees"),
         (["--fresh-install"], None, 0, "SKILL.md"),
         (["--fresh-install"], chat(delta(2)), 1, ""),
@@ -129,7 +128,7 @@ def test_the_other_messages(cli, option, text, status, words):
 @posix_only
 @pytest.mark.parametrize("name", ["my chat.txt", "it's $(touch pwned)", "-x", "a\nb\x1b[2J\udcff"])
 def test_the_suggested_command_runs_as_printed(cli, write, tmp_path, name):
-    write(name, chat(guide_form(1), differential(2)))
+    write(name, json.dumps(state(1)))
     last = cli("preflight", "--", name).stdout.splitlines()[-1]
     command = last[last.index("cbg-paste") :].replace("cbg-paste", COMMAND, 1)
     assert subprocess.run(["bash", "-c", command], cwd=tmp_path, capture_output=True).returncode == 0
@@ -215,7 +214,7 @@ def test_ctrl_c_ends_cleanly(tmp_path):
 def test_narrowing_says_what_it_left_out(cli):
     export = json.dumps([conversation("A", delta(1)), conversation("B", delta(4), delta(5))])
     shown = cli("preflight", "--conversation", "a", stdin=export).stdout
-    assert shown.startswith("READY  Start the next chat by pasting seq 1. Narrowing left out a higher seq.")
+    assert shown.startswith("HOLD  Something newer was left out by narrowing.")
     assert "Narrowing left out 2 blocks; the highest seq among them is 5." in shown
 
 
@@ -230,4 +229,4 @@ def test_a_link_and_a_date_stay_whole_on_a_narrow_terminal(write):
     record = conversation("A title that is rather long, as some are", delta(1), differential(2))
     shown = on_a_terminal("scan", write("chat.json", json.dumps(record)), NO_COLOR="1", COLUMNS="80")
     assert f"https://chatgpt.com/c/{record['conversation_id']}" in shown
-    assert re.search(r"2026-10-03 +A title.* 1 2!", shown)
+    assert re.search(r"A title.* 2026-10-03 +1 2!", shown)

@@ -53,7 +53,8 @@ class Watcher:
 
     def _look(self) -> None:
         try:
-            with Clipboard() as board:
+            with Clipboard(is_watched=True) as board:
+                earlier_cost = 0.0
                 while True:
                     is_the_last, start = self.is_stopping, time.perf_counter()
                     try:
@@ -63,7 +64,9 @@ class Watcher:
                     if is_the_last:
                         return
                     cost = time.perf_counter() - start
-                    time.sleep(max(cost * _REST_FOR_WORK, _REST) if cost * _REST_FOR_WORK < _LONGEST_REST else _REST)
+                    rest = min(cost, earlier_cost) * _REST_FOR_WORK  # one slow look, such as the first, says nothing
+                    time.sleep(rest if _REST < rest < _LONGEST_REST else _REST)
+                    earlier_cost = cost
         finally:
             self._looks.put(None)
 

@@ -15,7 +15,7 @@ from cbg_paste.cli.arguments import parse
 from cbg_paste.cli.dialogue import chosen, confirmed, someone_is_there
 from cbg_paste.cli.progress import progress_bar
 from cbg_paste.cli.terminal import Terminal, complain
-from cbg_paste.present.view import View
+from cbg_paste.present.view import Action, View
 
 _STATUS = {"yes": 0, "no": 1, "trouble": 2}
 
@@ -125,7 +125,7 @@ def _watch(folder: str) -> int:
     import signal
 
     from cbg_paste.app.watcher import Event, Watcher
-    from cbg_paste.clipboard import NoClipboard
+    from cbg_paste.clipboard import NoClipboard, NoWatching
     from cbg_paste.present.watch_view import view_of
 
     def tell(event: Event) -> None:
@@ -142,6 +142,11 @@ def _watch(folder: str) -> int:
         signal.signal(stop, lambda *_: setattr(watcher, "is_stopping", True))
     try:
         watcher.watch()
+    except NoWatching as error:
+        complain(str(error))
+        instead = Action("preflight", "Instead, after each copy, run", Request("preflight", save=folder))
+        Terminal(sys.stderr).draw(View(actions=[instead]))
+        return 2
     except NoClipboard as error:
         complain(str(error).partition(";")[0])
         return 2

@@ -1,0 +1,135 @@
+"""Real clipboards that belong to a test. Each is a context manager, with the `variables` that lead a program to it."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import pytest
+
+NOBODY = 65534
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+def wait_for(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+class LinuxDesktop(ExitStack):
+    def __enter__(self):
+        if sys.platform != "linux" or "microsoft" in platform.release().lower():
+            pytest.skip("only on Linux can a test have a desktop of its own")  # WSL uses the clipboard of Windows
+        if missing := [program for program in self.programs if not shutil.which(program)]:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}; see .ci/desktops")
+        self.variables = {}
+        with ExitStack() as on_failure:
+            on_failure.push(self)
+            self.start()
+            on_failure.pop_all()
+        return self
+
+    def launch(self, *command, **options):
+        process = subprocess.Popen(command, **{"env": os.environ | self.variables, **QUIET, **options})
+        self.enter_context(process)
+        self.callback(process.kill)
+        return process
+
+    def copy(self, content, kind=None):
+        """Returns the program that owns the clipboard."""
+        data = content if isinstance(content, bytes) else content.encode()
+        owner = self.launch(*self.copier, *(["-t", kind] if kind else []), stdin=subprocess.PIPE)
+        owner.stdin.write(data)
+        owner.stdin.close()
+        wait_for(lambda: self.paste(kind) == data)
+        return owner
+
+    def paste(self, kind=None):
+        command = [*self.paster, *(["-t", kind] if kind else [])]
+        with suppress(subprocess.TimeoutExpired):
+            return subprocess.run(command, capture_output=True, env=os.environ | self.variables, timeout=2).stdout
+
+
+class X(LinuxDesktop):
+    programs = ("Xvfb", "xclip")
+    copier = ("xclip", "-quiet", "-selection", "clipboard")
+    paster = ("xclip", "-o", "-selection", "clipboard")
+
+    def start(self):
+        server = self.launch("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", stdout=subprocess.PIPE)
+        self.callback(server.wait)
+        self.callback(server.terminate)  # so that it removes its socket
+        self.name = self.variables["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
+
+
+class Wayland(LinuxDesktop):
+    copier = ("wl-copy", "--foreground")
+    paster = ("wl-paste", "--no-newline")
+
+    def compose(self, *command, **variables):
+        """The compositor logs each request that it gets. None is meant to run as root."""
+        folder = Path(self.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+        user = {"user": NOBODY, "group": NOBODY} if os.geteuid() == 0 else {}
+        if user:
+            shutil.chown(folder, **user)
+        self.log = folder / "log"
+        variables |= {"XDG_RUNTIME_DIR": str(folder), "HOME": str(folder), "WAYLAND_DEBUG": "server"}
+        with self.log.open("w") as log:
+            self.launch(*command, env=os.environ | variables, stderr=log, cwd=folder, **user)
+        wait_for(lambda: list(folder.glob("wayland-?")))
+        self.variables |= {"XDG_RUNTIME_DIR": str(folder), "WAYLAND_DISPLAY": next(folder.glob("wayland-?")).name}
+
+    def windows_opened(self):
+        """A program takes the keyboard focus by opening one."""
+        return self.log.read_text(errors="replace").count(".get_toplevel(")
+
+
+class Sway(Wayland):
+    """It has the data-control protocol, which lets a program read the clipboard without a window."""
+
+    programs = ("sway", "wl-copy")
+
+    def start(self):
+        self.compose("sway", "-c", os.devnull, WLR_BACKENDS="headless", WLR_RENDERER="pixman")
+
+
+class Weston(Wayland):
+    """Like GNOME, it has no data-control. It needs an X screen to have a keyboard."""
+
+    programs = ("weston", "wl-copy")
+
+    def start(self):
+        screen = self.enter_context(X())
+        options = ("--no-config", "--backend=x11-backend.so", "--use-pixman", "--shell=kiosk-shell.so")
+        self.compose("weston", *options, DISPLAY=screen.name)
+
+
+class Windows(ExitStack):
+    """Windows has one clipboard for all, so it is used only where tools/test_windows.sh says that it is nobody's."""
+
+    def __enter__(self):
+        if os.name != "nt" or not os.environ.get("CBG_PASTE_THROWAWAY_CLIPBOARD"):
+            pytest.skip("needs a throwaway Windows: run tools/test_windows.sh")
+        import ctypes
+
+        ctypes.windll.user32.GetDesktopWindow()  # Wine drops the clipboard when the last program leaves the desktop
+        self.variables = {}
+        self.copy("")
+        return self
+
+    def copy(self, text):
+        import pyperclip
+
+        pyperclip.copy(text.replace("\n", "\r\n"))  # as a browser does
+
+    def paste(self):
+        import pyperclip
+
+        return pyperclip.paste().replace("\r\n", "\n").encode()
