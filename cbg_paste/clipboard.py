@@ -1,6 +1,7 @@
 """The clipboard, with a time limit on every call, and a name for each way in which it fails."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -19,7 +20,7 @@ PATIENCE = 3.0  # seconds
 NO_TEXT = "the clipboard is empty or holds no text (an image, say), or the display cannot be reached"
 _FROZEN = "the program that owns the clipboard does not answer; it may be frozen, so copy again from another one"
 _ABSENT = "there is no clipboard here (Linux needs a desktop, and xclip or wl-clipboard); name a file instead"
-_INTRUSIVE = "this desktop lets no program watch the clipboard without taking the keyboard from you"
+_INTRUSIVE = "watching the clipboard here would take the keyboard from you (on GNOME, installing xclip mends that)"
 _NOT_TEXT = "the clipboard holds an image or other data, not text; copy the chat's text"
 _FAILED = "the clipboard could not be used; it may hold an image, or another program may have locked it"
 
@@ -30,6 +31,13 @@ class NoClipboard(Unreadable):
 
 class NoWatching(NoClipboard):
     """This desktop has one, but each look takes the keyboard focus."""
+
+
+def _is_gnome_with_x() -> bool:
+    """GNOME shows its clipboard to X programs whoever has the keyboard. On other desktops they might miss a copy."""
+    return (
+        "GNOME" in os.environ.get("XDG_CURRENT_DESKTOP", "") and "DISPLAY" in os.environ and bool(shutil.which("xclip"))
+    )
 
 
 class Clipboard:
@@ -91,10 +99,12 @@ class Clipboard:
             raise Unreadable("clipboard-failed", _FAILED)
         return replies[0]
 
-    @staticmethod
-    def _start() -> "subprocess.Popen[bytes]":
-        # pbcopy and pbpaste take their encoding from the locale, and pyperclip assumes UTF-8.
-        environment = {**os.environ, "LC_ALL": "en_US.UTF-8"} if sys.platform == "darwin" else None
+    def _start(self) -> "subprocess.Popen[bytes]":
+        environment = dict(os.environ)
+        if sys.platform == "darwin":  # pbcopy and pbpaste follow the locale, and pyperclip assumes UTF-8
+            environment["LC_ALL"] = "en_US.UTF-8"
+        if self._is_watched and _is_gnome_with_x():
+            environment.pop("WAYLAND_DISPLAY", None)
         return subprocess.Popen(
             [sys.executable, "-P", clipboard_helper.__file__],
             stdin=subprocess.PIPE,

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from desktops import Sway, Weston, Windows, X
+from desktops import Gnome, Sway, Weston, Windows, X
 from desktops import wait_for as wait_for
 
 ROOT = Path(__file__).parent.parent
@@ -81,6 +81,11 @@ def desktop(request, monkeypatch):
 @pytest.fixture
 def display(monkeypatch):
     yield from _in_use(X(), monkeypatch)
+
+
+@pytest.fixture
+def gnome(monkeypatch):
+    yield from _in_use(Gnome(), monkeypatch)
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 
 NOBODY = 65534
+NOT_ROOT = {"user": NOBODY, "group": NOBODY} if os.name == "posix" and os.geteuid() == 0 else {}
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
@@ -42,6 +44,13 @@ class LinuxDesktop(ExitStack):
         self.callback(process.kill)
         return process
 
+    def serve(self, *command, **options):
+        """A server is asked to end, so that it removes its sockets."""
+        server = self.launch(*command, **options)
+        self.callback(server.wait, 30)
+        self.callback(server.terminate)
+        return server
+
     def copy(self, content, kind=None):
         """Returns the program that owns the clipboard."""
         data = content if isinstance(content, bytes) else content.encode()
@@ -63,9 +72,7 @@ class X(LinuxDesktop):
     paster = ("xclip", "-o", "-selection", "clipboard")
 
     def start(self):
-        server = self.launch("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", stdout=subprocess.PIPE)
-        self.callback(server.wait)
-        self.callback(server.terminate)  # so that it removes its socket
+        server = self.serve("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", stdout=subprocess.PIPE)
         self.name = self.variables["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
 
 
@@ -76,13 +83,12 @@ class Wayland(LinuxDesktop):
     def compose(self, *command, **variables):
         """The compositor logs each request that it gets. None is meant to run as root."""
         folder = Path(self.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
-        user = {"user": NOBODY, "group": NOBODY} if os.geteuid() == 0 else {}
-        if user:
-            shutil.chown(folder, **user)
+        if NOT_ROOT:
+            shutil.chown(folder, **NOT_ROOT)
         self.log = folder / "log"
         variables |= {"XDG_RUNTIME_DIR": str(folder), "HOME": str(folder), "WAYLAND_DEBUG": "server"}
         with self.log.open("w") as log:
-            self.launch(*command, env=os.environ | variables, stderr=log, cwd=folder, **user)
+            self.serve(*command, env=os.environ | variables, stderr=log, cwd=folder, **NOT_ROOT)
         wait_for(lambda: list(folder.glob("wayland-?")))
         self.variables |= {"XDG_RUNTIME_DIR": str(folder), "WAYLAND_DISPLAY": next(folder.glob("wayland-?")).name}
 
@@ -101,7 +107,7 @@ class Sway(Wayland):
 
 
 class Weston(Wayland):
-    """Like GNOME, it has no data-control. It needs an X screen to have a keyboard."""
+    """It has no data-control. It needs an X screen to have a keyboard."""
 
     programs = ("weston", "wl-copy")
 
@@ -109,6 +115,27 @@ class Weston(Wayland):
         screen = self.enter_context(X())
         options = ("--no-config", "--backend=x11-backend.so", "--use-pixman", "--shell=kiosk-shell.so")
         self.compose("weston", *options, DISPLAY=screen.name)
+
+
+class Gnome(Wayland):
+    """Mutter is GNOME's compositor. It has no data-control either, but serves X programs too."""
+
+    programs = ("mutter", "Xwayland", "dbus-daemon", "weston-simple-shm", "wl-copy")
+
+    def start(self):
+        screen = self.enter_context(X())
+        bus = self.serve("dbus-daemon", "--session", "--print-address", stdout=subprocess.PIPE, **NOT_ROOT)
+        address = bus.stdout.readline().decode().strip()
+        buses = {"DBUS_SESSION_BUS_ADDRESS": address, "DBUS_SYSTEM_BUS_ADDRESS": address}
+        self.compose("mutter", "--wayland", "--nested", "--sm-disable", DISPLAY=screen.name, **buses)
+        wait_for(lambda: "Using Wayland display name" in self.log.read_text(errors="replace"))
+        self.variables |= {
+            "XDG_CURRENT_DESKTOP": "ubuntu:GNOME",
+            "DISPLAY": re.search(r"public X11 display (:\d+)", self.log.read_text(errors="replace"))[1],
+            "XAUTHORITY": str(next(self.log.parent.glob(".mutter-Xwaylandauth.*"))),
+        }
+        self.launch("weston-simple-shm")  # a window that has the keyboard, as the browser does
+        wait_for(self.windows_opened)
 
 
 class Windows(ExitStack):

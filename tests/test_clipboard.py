@@ -185,3 +185,22 @@ def test_without_data_control_watch_opens_no_window_and_says_what_works(cli, wes
     assert cli("preflight", "--save", "kept").returncode == 0
     assert [block.seq for block in check(tmp_path / "kept").blocks] == [1]
     assert weston.windows_opened() > windows  # one look does open one, so the count can tell
+
+
+def test_on_gnome_watch_reads_without_opening_a_window(gnome, tmp_path):
+    gnome.copy(reply(delta(1)))
+    windows = gnome.windows_opened()
+    with Watch(tmp_path) as watch:
+        watch.expect("Kept as")
+        assert gnome.windows_opened() == windows
+        gnome.copy(reply(delta(2)))
+        watch.expect("Kept as", 2)
+        windows = gnome.windows_opened()
+        watch.stop()
+    assert ([block.seq for block in check(watch.folder).blocks], gnome.windows_opened()) == ([1, 2], windows)
+
+
+def test_on_gnome_a_copy_goes_there_and_back(cli, gnome):
+    gnome.copy(chat(delta(1), delta(2)))
+    assert cli("preflight", "--copy").returncode == 0
+    assert [block.value for block in check_text(gnome.paste()).blocks] == [delta(2)]
