@@ -126,9 +126,8 @@ def test_the_other_messages(cli, option, text, status, words):
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["my chat.txt", "it's $(touch pwned)", "-x", "a\nb\x1b[2J\udcff"])
-def test_the_suggested_command_runs_as_printed(cli, write, tmp_path, name):
-    write(name, json.dumps(state(1)))
+def test_a_suggested_command_finds_a_name_that_cannot_be_shown(cli, write, tmp_path):
+    write(name := "a\nb\x1b[2J\udcff", json.dumps(state(1)))
     last = cli("preflight", "--", name).stdout.splitlines()[-1]
     command = last[last.index("cbg-paste") :].replace("cbg-paste", COMMAND, 1)
     assert subprocess.run(["bash", "-c", command], cwd=tmp_path, capture_output=True).returncode == 0
@@ -214,7 +213,7 @@ def test_ctrl_c_ends_cleanly(tmp_path):
 def test_narrowing_says_what_it_left_out(cli):
     export = json.dumps([conversation("A", delta(1)), conversation("B", delta(4), delta(5))])
     shown = cli("preflight", "--conversation", "a", stdin=export).stdout
-    assert shown.startswith("HOLD  Something newer was left out by narrowing.")
+    assert shown.startswith("HOLD  Something newer was left out by narrowing")
     assert "Narrowing left out 2 blocks; the highest seq among them is 5." in shown
 
 

@@ -2,11 +2,13 @@
 
 import argparse
 import os
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, NoReturn, cast
 
 from cbg_paste import __version__
 from cbg_paste.app.request import FRONT_END, Command, Request
+from cbg_paste.cli import names
+from cbg_paste.cli.spelling import ESCAPED, unescaped
 from cbg_paste.wording import inert, nearest
 
 COMMANDS = {
@@ -26,6 +28,8 @@ _EXITS = {
     "watch": "stopped with Ctrl-C",
 }
 _SOURCES = "a file, folder or zip, or - for standard input (default: a pipe if there is one, else the clipboard)"
+_SHELLS = ("bash", "zsh", "fish", "powershell")
+_USUAL_FOLDER = "CBG_PASTE_FOLDER"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -35,6 +39,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(words: list[str]) -> tuple[Request, str]:
     """The request, and the form of the report: "text", "json" or "markdown"."""
+    words = unescaped(words)
     is_named = bool(words) and words[0] in COMMANDS
     command, words = (words[0], words[1:]) if is_named else ("check", words)
     parser = _parser(command, is_named)
@@ -43,6 +48,13 @@ def parse(words: list[str]) -> tuple[Request, str]:
         _refuse_a_missed_command(parser, options.sources, unplaced)
     if unplaced:  # options stand between the sources, or are wrong
         options = parser.parse_intermixed_args(words)
+    if shell := getattr(options, "completion", None):
+        from cbg_paste.cli.completion import script
+
+        print(script(shell, parser, {name: _parser(name, True) for name in COMMANDS}))
+        parser.exit()
+    if getattr(options, "save", None) is True:  # with no FOLDER
+        options.save = _usual_folder(parser)
     given = {name: value for name, value in vars(options).items() if name in Request._fields}
     request = Request(cast(Command, command), **{**given, "sources": tuple(given.get("sources", ()))})
     if command == "preflight":
@@ -56,6 +68,15 @@ def parse(words: list[str]) -> tuple[Request, str]:
         ):
             request = request._replace(message=FRONT_END)
     return request, getattr(options, "output", None) or "text"
+
+
+def _usual_folder(parser: argparse.ArgumentParser) -> str:
+    """Only a whole path means the same folder wherever the command is run."""
+    if not (folder := os.environ.get(_USUAL_FOLDER, "").strip('"')):  # cmd's `set` keeps the quotes
+        parser.error(f"name a FOLDER to keep the blocks in, or set {_USUAL_FOLDER} to one")
+    if not os.path.isabs(folder := os.path.expanduser(folder)):
+        parser.error(f"{_USUAL_FOLDER} is {folder}, but must be a whole path, such as {os.path.abspath(folder)}")
+    return folder
 
 
 def _refuse_a_missed_command(parser: argparse.ArgumentParser, sources: list[str], unplaced: list[str]) -> None:
@@ -74,7 +95,7 @@ def _parser(command: str, is_named: bool) -> argparse.ArgumentParser:
     parser = _Parser(
         prog=f"cbg-paste {command}" if is_named else "cbg-paste",
         usage=f"cbg-paste {command if is_named else '[COMMAND]'} [OPTION...] "
-        + ("FOLDER" if command == "watch" else "[SOURCE...]"),
+        + ("[FOLDER]" if command == "watch" else "[SOURCE...]"),
         description=COMMANDS[command] if is_named else overview,
         epilog=f"exit 0: {_EXITS[command]}\nexit 2: a wrong call, or a source could not be read\nexit 1: otherwise",
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -82,16 +103,20 @@ def _parser(command: str, is_named: bool) -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("--version", action="version", version=f"cbg-paste {__version__}")
+    add(ESCAPED, action="store_true", help="read {U+00E9} in the other words as the character with that code")
+    if not is_named:
+        add("--completion", choices=_SHELLS, help="print a script that lets the Tab key complete commands")
+    folder: dict[str, Any] = {"metavar": "FOLDER", "nargs": "?", "type": _path}
     if command == "watch":
-        add("save", metavar="FOLDER", type=_filled, help="where to keep the blocks; it is made if need be")
+        add("save", **folder, default=True, help=f"where to keep the blocks (default: {_USUAL_FOLDER})")
         return parser
-    add("sources", nargs="*", metavar="SOURCE", help=_SOURCES)
+    add("sources", nargs="*", metavar="SOURCE", type=names.path, help=_SOURCES)
     add("--clipboard", action="store_true", help="read the clipboard as well")
     add("--json", dest="output", action="store_const", const="json", help="print the report as JSON")
     add("--encoding", type=_encoding, metavar="NAME", help="of files with no byte-order mark (default: UTF-8)")
     if command in ("check", "scan", "preflight"):
         also = "read this folder too, and " if command == "preflight" else ""
-        add("--save", metavar="FOLDER", type=_filled, help=f"{also}keep each live block there, as a text file")
+        add("--save", **folder, const=True, help=f"{also}keep each live block there (with no FOLDER: {_USUAL_FOLDER})")
     if command == "show":
         add("--markdown", dest="output", action="store_const", const="markdown", help="print the record as Markdown")
         add("--pick", metavar="ID", help="show this accepted block, not the newest")
@@ -112,8 +137,8 @@ def _parser(command: str, is_named: bool) -> argparse.ArgumentParser:
 def _add_hand_over(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("hand over (FILE may be - for standard output)").add_argument
     add("--copy", action="store_true", help="put the message on the clipboard")
-    add("--message", metavar="FILE", type=_filled, help="write the message to a file")
-    add("--state", metavar="FILE", type=_filled, help="write the state, to upload as SESSION_STATE.json")
+    add("--message", metavar="FILE", type=_path, help="write the message to a file")
+    add("--state", metavar="FILE", type=_path, help="write the state, to upload as SESSION_STATE.json")
     add("--force", action="store_true", help="replace a file that has other content (never a source)")
     add("--pick", metavar="ID", help="go on from this accepted block, whatever holds it")
     add("--yes", action="store_true", help="do not ask whether the talk since the delta decided anything")
@@ -140,6 +165,10 @@ def _filled(text: str) -> str:
     return text
 
 
+def _path(name: str) -> str:
+    return _filled(names.path(name))
+
+
 def _encoding(name: str) -> str:
     try:
         "".encode(name)
@@ -150,6 +179,8 @@ def _encoding(name: str) -> str:
 
 def _date(text: str) -> datetime:
     try:
-        return datetime.fromisoformat(text).astimezone()
-    except (ValueError, OverflowError, OSError):
+        day = datetime.fromisoformat(text)
+    except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not a date like 2026-09-01 (year-month-day)") from None
+    # Windows knows the local time of these years only. No chat is from any other, so there the zone does not matter.
+    return day.astimezone() if 1970 < day.year < 3000 else day.replace(tzinfo=UTC)

@@ -1,23 +1,26 @@
 """Runs one command, and turns each way of ending into an exit status."""
 
+import errno
 import io
 import os
 import stat
 import sys
 from contextlib import ExitStack, suppress
 from importlib import import_module
-from typing import NoReturn
+from typing import IO, NoReturn, cast
 
 from cbg_paste import Refused, Report
 from cbg_paste.app import running
 from cbg_paste.app.request import FRONT_END, Request, Result
 from cbg_paste.cli.arguments import parse
 from cbg_paste.cli.dialogue import chosen, confirmed, someone_is_there
+from cbg_paste.cli.names import matches
 from cbg_paste.cli.progress import progress_bar
 from cbg_paste.cli.terminal import Terminal, complain
 from cbg_paste.present.view import Action, View
 
 _STATUS = {"yes": 0, "no": 1, "trouble": 2}
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def run_and_exit() -> NoReturn:
@@ -37,16 +40,16 @@ def run_and_exit() -> NoReturn:
 
 
 def main(words: list[str]) -> int:
-    request, output = parse(words)
     try:
+        request, output = parse(words)
         status = _watch(str(request.save)) if request.command == "watch" else _answer(_with_a_source(request), output)
         sys.stdout.flush()
     except KeyboardInterrupt:
         complain("stopped before the end, so there is no verdict")
         return 130
-    except BrokenPipeError:
-        return 141  # what a shell reports for a program that a closed pipe has ended
     except OSError as error:
+        if error.errno in _CLOSED_PIPE:
+            return 141  # what a shell reports for a program that a closed pipe has ended
         complain(f"cannot write the output: {error.strerror}")
         return 2
     except MemoryError:
@@ -59,17 +62,34 @@ def _with_a_source(request: Request) -> Request:
     """With none named: a pipe if there is one, else the clipboard. A fresh install needs none."""
     if request.sources:
         return request
-    with suppress(OSError):
-        if sys.stdin and stat.S_IFMT(os.fstat(0).st_mode) in (stat.S_IFIFO, stat.S_IFREG, stat.S_IFSOCK):
-            return request._replace(sources=(FRONT_END,))
+    if _kind_of_input() in (stat.S_IFIFO, stat.S_IFREG, stat.S_IFSOCK):
+        return request._replace(sources=(FRONT_END,))
     return request._replace(clipboard=request.clipboard or request.purpose != "fresh-install")
+
+
+def _kind_of_input() -> int | None:
+    with suppress(OSError):
+        return stat.S_IFMT(os.fstat(0).st_mode) if sys.stdin else None
+    return None
+
+
+def _read(request: Request) -> Report:
+    """Patterns are matched only here, so that a suggested command keeps them, and stays short."""
+    request = request._replace(sources=tuple(found for name in request.sources for found in matches(name)))
+    stream = sys.stdin.buffer if sys.stdin else io.BytesIO()
+    with ExitStack() as stack:
+        if os.name == "nt" and FRONT_END in request.sources and _kind_of_input() == stat.S_IFIFO:
+            from cbg_paste.app.piped import Pipe
+
+            pipe = Pipe(stream)
+            return pipe.checked(running.read(request, cast(IO[bytes], pipe), progress_bar(stack)))
+        return running.read(request, stream, progress_bar(stack))
 
 
 def _answer(request: Request, output: str, report: Report | None = None) -> int:
     """`report` is what the same sources gave a moment ago."""
     if report is None:
-        with ExitStack() as stack:
-            report = running.read(request, sys.stdin.buffer if sys.stdin else io.BytesIO(), progress_bar(stack))
+        report = _read(request)
     can_ask = output == "text" and someone_is_there()
     try:
         result = running.decide(request, report)

@@ -1,4 +1,8 @@
-"""Spells a request as a command that can be pasted into a shell."""
+"""Spells a request as a command that can be pasted into a shell, and reads that spelling back.
+
+On Windows we cannot tell cmd from PowerShell, and no quoting keeps `$` or `%` as it is in both. Nor does any quoting
+carry a letter that the output cannot show. Such a character is written as its code, and `--escaped` says so.
+"""
 
 import os
 import re
@@ -6,17 +10,54 @@ import sys
 
 from cbg_paste.app.request import FRONT_END, Request
 
+ESCAPED = "--escaped"
 
-def spell(request: Request) -> str:
+_CODE = r"\{U\+((?:10|[0-9A-F])?[0-9A-F]{4})\}"
+_ACTS_ON_WINDOWS = r'["$`%“”„]|\\\Z'  # even between double quotes
+
+
+def spell(request: Request, encoding: str = "utf-8", for_windows: bool = sys.platform == "win32") -> str:
+    """`encoding` has the letters that will reach the reader as they are."""
+
+    def is_safe(text: str) -> bool:
+        is_shown = text.isprintable() and text.encode(encoding, "replace").decode(encoding) == text
+        return is_shown and not (for_windows and re.search(_ACTS_ON_WINDOWS, text))
+
+    def escaped(word: str) -> str:
+        """A backslash is unsafe only at the end. A brace is, where it would be read as a code."""
+        return "".join(
+            letter
+            if is_safe(f"{letter} ") and not re.match(rf"\\\Z|{_CODE}", word[at:])
+            else f"{{U+{ord(letter):04X}}}"
+            for at, letter in enumerate(word)
+        )
+
+    words = _words(request, for_windows)
+    if not all(map(is_safe, words)):
+        words = [ESCAPED, *map(escaped, words)]
+    return " ".join(["cbg-paste", request.command, *(_quoted(word, for_windows) for word in words)])
+
+
+def unescaped(words: list[str]) -> list[str]:
+    if ESCAPED not in words:
+        return words
+    return [re.sub(_CODE, lambda code: chr(int(code[1], 16)), word) for word in words]
+
+
+def _words(request: Request, for_windows: bool) -> list[str]:
+    def path(name: str) -> str:
+        name = re.sub(r"(?<=[^:\\])\\+\Z", "", name) if for_windows else name  # it would swallow the closing quote
+        return os.path.join(".", name) if name.startswith("-") and name != FRONT_END else name
+
     sources = (str(request.save),) if request.command == "watch" else request.sources
-    words = [os.path.join(".", path) if path.startswith("-") and path != FRONT_END else path for path in sources]
+    words = [path(name) for name in sources]
     options = {
         "--clipboard": request.clipboard and bool(sources),
         "--encoding": request.encoding,
         "--project": request.project,
         "--conversation": request.conversation,
         "--since": request.since and request.since.replace(tzinfo=None).isoformat().removesuffix("T00:00:00"),
-        "--save": request.command != "watch" and request.save,
+        "--save": request.command != "watch" and request.save and path(request.save),
         "--pick": request.pick,
         f"--{request.purpose}": request.scope or request.purpose != "paste",
         "--copy": request.copy,
@@ -30,15 +71,10 @@ def spell(request: Request) -> str:
             words += [f"{option}={value}"] if value.startswith("-") and value != FRONT_END else [option, value]
         elif value:
             words.append(option)
-    return " ".join(["cbg-paste", request.command, *map(_quoted, words)])
+    return words
 
 
-def _quoted(word: str) -> str:
-    if re.fullmatch(r"[\w@+:,./-][\w@+=:,./-]*", word.replace(os.sep, "/")):
-        return word
-    if sys.platform == "win32":  # no quoting keeps these inert in both cmd and PowerShell
-        return '"' + re.sub('["$`%“”„]', "_", word) + '"'
-    if word.isprintable():
-        return "'" + word.replace("'", "'\"'\"'") + "'"
-    data = word.encode(errors="surrogateescape" if re.search("[\udc80-\udcff]", word) else "replace")
-    return "$'" + "".join(chr(byte) if chr(byte).isalnum() and byte < 128 else f"\\x{byte:02x}" for byte in data) + "'"
+def _quoted(word: str, for_windows: bool) -> str:
+    if for_windows:
+        return word if re.fullmatch(r"[\w:./-]+", word) else f'"{word}"'
+    return word if re.fullmatch(r"[\w@+:,./-][\w@+=:,./-]*", word) else "'" + word.replace("'", "'\"'\"'") + "'"

@@ -28,6 +28,8 @@ class Terminal:
         self.is_screen = stream.isatty() and os.environ.get("TERM") != "dumb"
         understands_codes = sys.platform != "win32" or "WT_SESSION" in os.environ or "TERM" in os.environ
         self.has_colour = self.is_screen and understands_codes and "NO_COLOR" not in os.environ
+        # On Windows, whoever reads a pipe or a file does so in a code page of their own choice.
+        self._letters = "ascii" if sys.platform == "win32" and not stream.isatty() else stream.encoding or "utf-8"
 
     def draw(self, view: View, numbered: bool = False) -> None:
         if view.word:
@@ -52,7 +54,8 @@ class Terminal:
         if not numbered and any(FRONT_END in action.request.sources for action in actions):
             self.line("Send the same text to standard input again.")
         for number, action in enumerate(actions, 1):
-            label, command = action.label + (f", losing {action.loses}" if action.loses else ""), spell(action.request)
+            label = action.label + (f", losing {action.loses}" if action.loses else "")
+            command = spell(action.request, self._letters)
             if numbered:
                 self.line(Styled(f"{number}. ", "strong"), label)
             elif len(actions) == 1 and len(label + command) < _WIDEST_LINE:
