@@ -15,7 +15,6 @@ SOURCE = sorted((ROOT / "cbg_paste").rglob("*.py"))
 
 
 def level(name):
-    name = "sources" if name.startswith("clipboard") else name
     home = getattr(cbg_paste, name).__module__.split(".")[1] if name in cbg_paste.__all__ else name
     return LAYERS.index(home) if home in LAYERS else 0
 

@@ -109,4 +109,4 @@ def test_a_changed_value_is_neither_handed_over_nor_kept(cli, write, tmp_path):
     assert (done.returncode, done.stdout, "PowerShell" in done.stderr) == (2, "", True)
     assert list(tmp_path.glob("kept/*")) == []
     assert "PowerShell" in cli("preflight", "--message", "-", stdin=from_powershell(saying("A café"))).stderr
-    assert cli("preflight", write("chat.txt", text)).returncode == 0
+    assert cli("check", write("chat.txt", text)).returncode == 0

@@ -8,9 +8,9 @@ from contextlib import suppress
 from cbg_paste import Refused, Report, check_text, preflight
 from cbg_paste.app.memory import joined, save
 from cbg_paste.app.request import FRONT_END, Delivery, Result, Saved
-from cbg_paste.clipboard import Clipboard
 from cbg_paste.folders import data_folder
 from cbg_paste.sources.base import Unreadable
+from cbg_paste.sources.clipboard import Clipboard
 from cbg_paste.sources.reader import CLIPBOARD
 from cbg_paste.store.atomic import write_atomically
 from cbg_paste.wording import count, describe

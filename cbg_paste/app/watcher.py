@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from cbg_paste import Block, Preflight, Report, check, check_text, preflight
 from cbg_paste.app.memory import in_copy_order, save
-from cbg_paste.clipboard import NO_TEXT, Clipboard, NoClipboard
 from cbg_paste.sources.base import Unreadable
+from cbg_paste.sources.clipboard import NO_TEXT, Clipboard, NoClipboard
 from cbg_paste.sources.reader import CLIPBOARD
 from cbg_paste.store.keep import make_folder
 

@@ -145,8 +145,8 @@ def _watch(folder: str) -> int:
     import signal
 
     from cbg_paste.app.watcher import Event, Watcher
-    from cbg_paste.clipboard import NoClipboard, NoWatching
     from cbg_paste.present.watch_view import view_of
+    from cbg_paste.sources.clipboard import NoClipboard, NoWatching
 
     def tell(event: Event) -> None:
         terminal.draw(view_of(event, folder))

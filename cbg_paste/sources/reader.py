@@ -36,7 +36,7 @@ def read_text(text: str | bytes, name: str) -> Iterator[Item]:
 
 
 def _clipboard() -> Iterable[Item]:
-    from cbg_paste.clipboard import NO_TEXT, Clipboard
+    from cbg_paste.sources.clipboard import NO_TEXT, Clipboard
 
     try:
         with Clipboard() as board:

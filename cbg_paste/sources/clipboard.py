@@ -10,10 +10,10 @@ import time
 from contextlib import suppress
 from typing import Self
 
-from cbg_paste import clipboard_helper
-from cbg_paste.clipboard_helper import receive, send
 from cbg_paste.markers import has_marker
+from cbg_paste.sources import clipboard_helper
 from cbg_paste.sources.base import Unreadable
+from cbg_paste.sources.clipboard_helper import receive, send
 
 PATIENCE = 3.0  # seconds
 
