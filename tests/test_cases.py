@@ -23,5 +23,7 @@ def test_the_whole_report(cli, case, tmp_path):
         shown.append(f"$ cbg-paste{call}\n{done.stdout}{done.stderr}[exit {done.returncode}]\n")
     if os.environ.get("REWRITE"):
         (case / "expected.txt").write_bytes((expected := "\n".join(shown)).encode())
+    if os.name == "nt":  # its shells take other quotes
+        expected = re.sub(r"(?m)(?<=[^$] cbg-paste ).*", lambda command: command[0].replace("'", '"'), expected)
     assert shown
     assert "\n".join(shown) == expected

@@ -11,7 +11,7 @@ export WINEPREFIX=$home/prefix WINEDEBUG=-all
 export WINEPATH='C:\venv\Scripts;C:\python;C:\python\Library\bin'
 export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='  # each would open a dialog, and wait
 export LC_ALL=C.UTF-8  # or Wine cannot spell a file name that is not ASCII
-unset TERM WAYLAND_DISPLAY
+unset TERM WAYLAND_DISPLAY PYTHONDONTWRITEBYTECODE  # with the last, each command takes three times as long
 
 windows() { wine "$@" </dev/null 2>&1 | cat; }  # Python under Wine needs pipes for its standard streams
 
