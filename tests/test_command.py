@@ -33,7 +33,7 @@ def test_exit_statuses(cli, text, statuses):
 def test_an_unread_source_is_named_first_and_the_rest_is_read(cli, write, command):
     done = cli(command, "gone.txt", write("chat.txt", chat(delta(1))).name)
     assert (done.returncode, done.stdout.split()[0]) == (2, "HOLD" if command == "preflight" else "INCOMPLETE")
-    assert "Could not read gone.txt: no such file or directory." in done.stdout
+    assert re.search(r"Could not read gone.txt: .*file.*\.\n", done.stdout)  # in the words of the system
     assert "chat.txt" in done.stdout
 
 

@@ -87,7 +87,7 @@ def test_an_unpacked_export_with_a_state_file_beside_it(write):
     report = check(folder)
     assert sorted(seqs(report)) == [1, 2, 3]
     assert sum(bool(source.skipped) for source in report.sources) == 3
-    assert check(*sorted(folder.iterdir())) == report
+    assert check(*sorted(folder.iterdir(), key=str)) == report
 
 
 def test_a_file_that_is_named_twice_is_read_once(write):
