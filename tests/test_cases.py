@@ -3,6 +3,7 @@
 After a deliberate change of wording, `REWRITE=1 pytest tests/test_cases.py` writes the outputs anew.
 """
 
+import ctypes
 import os
 import re
 import shlex
@@ -23,7 +24,8 @@ def test_the_whole_report(cli, case, tmp_path):
         shown.append(f"$ cbg-paste{call}\n{done.stdout}{done.stderr}[exit {done.returncode}]\n")
     if os.environ.get("REWRITE"):
         (case / "expected.txt").write_bytes((expected := "\n".join(shown)).encode())
-    if os.name == "nt":  # its shells take other quotes
+    if os.name == "nt":  # its shells take other quotes, and its errors have other words
+        expected = expected.replace("no such file or directory", re.sub(r"\.$", "", ctypes.FormatError(2).lower()))
         expected = re.sub(r"(?m)(?<=[^$] cbg-paste ).*", lambda command: command[0].replace("'", '"'), expected)
     assert shown
     assert "\n".join(shown) == expected
