@@ -1,6 +1,7 @@
 """The clipboard, with a time limit on every call, and a name for each way in which it fails."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,16 +10,17 @@ import time
 from contextlib import suppress
 from typing import Self
 
-from cbg_paste import clipboard_helper
-from cbg_paste.clipboard_helper import receive, send
 from cbg_paste.markers import has_marker
+from cbg_paste.sources import clipboard_helper
 from cbg_paste.sources.base import Unreadable
+from cbg_paste.sources.clipboard_helper import receive, send
 
 PATIENCE = 3.0  # seconds
 
 NO_TEXT = "the clipboard is empty or holds no text (an image, say), or the display cannot be reached"
 _FROZEN = "the program that owns the clipboard does not answer; it may be frozen, so copy again from another one"
 _ABSENT = "there is no clipboard here (Linux needs a desktop, and xclip or wl-clipboard); name a file instead"
+_INTRUSIVE = "watching the clipboard here would take the keyboard from you (on GNOME, installing xclip mends that)"
 _NOT_TEXT = "the clipboard holds an image or other data, not text; copy the chat's text"
 _FAILED = "the clipboard could not be used; it may hold an image, or another program may have locked it"
 
@@ -27,19 +29,32 @@ class NoClipboard(Unreadable):
     """This machine has none, so trying again will not help."""
 
 
+class NoWatching(NoClipboard):
+    """This desktop has one, but each look takes the keyboard focus."""
+
+
+def _is_gnome_with_x() -> bool:
+    """GNOME shows its clipboard to X programs whoever has the keyboard. On other desktops they might miss a copy."""
+    return (
+        "GNOME" in os.environ.get("XDG_CURRENT_DESKTOP", "") and "DISPLAY" in os.environ and bool(shutil.which("xclip"))
+    )
+
+
 class Clipboard:
-    def __init__(self) -> None:
+    def __init__(self, is_watched: bool = False) -> None:
+        """One that is watched is only read, and never in a way that disturbs whoever is typing."""
+        self._is_watched = is_watched
         self._helper: subprocess.Popen[bytes] | None = self._start()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop(with_children=False)
+        self._stop(with_children=self._is_watched)
 
     def paste(self) -> bytes:
         """Its text, as UTF-8 unless the owner gave something else. Empty if there is none."""
-        word, data = self._ask("paste")
+        word, data = self._ask("peek" if self._is_watched else "paste")
         if word == "bytes" and (b"\0" in data[:4096] or not has_marker(data)):
             raise Unreadable("clipboard-empty", _NOT_TEXT)
         return data
@@ -78,21 +93,26 @@ class Clipboard:
             raise Unreadable("clipboard-failed", _FROZEN if is_stuck else _FAILED)
         if replies[0][0] == "absent":
             raise NoClipboard("no-clipboard", _ABSENT)
+        if replies[0][0] == "intrusive":
+            raise NoWatching("no-clipboard", _INTRUSIVE)
         if replies[0][0] == "failed":
             raise Unreadable("clipboard-failed", _FAILED)
         return replies[0]
 
-    @staticmethod
-    def _start() -> "subprocess.Popen[bytes]":
-        # pbcopy and pbpaste take their encoding from the locale, and pyperclip assumes UTF-8.
-        environment = {**os.environ, "LC_ALL": "en_US.UTF-8"} if sys.platform == "darwin" else None
+    def _start(self) -> "subprocess.Popen[bytes]":
+        environment = dict(os.environ)
+        if sys.platform == "darwin":  # pbcopy and pbpaste follow the locale, and pyperclip assumes UTF-8
+            environment["LC_ALL"] = "en_US.UTF-8"
+        if self._is_watched and _is_gnome_with_x():
+            environment.pop("WAYLAND_DISPLAY", None)
         return subprocess.Popen(
             [sys.executable, "-P", clipboard_helper.__file__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=environment,
-            start_new_session=True,
+            start_new_session=True,  # this and the next keep Ctrl-C from it, on POSIX and on Windows
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     def _stop(self, with_children: bool) -> None:
