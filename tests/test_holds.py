@@ -224,6 +224,11 @@ def test_a_request_names_a_number_above_all_that_were_seen():
     assert "a number above 5" in cbg_paste.ask_again_message(answer)
 
 
+def test_a_request_escapes_no_letter():
+    answer = preflight(check_text(chat(scoped(1, "抹茶\nパン"), edited(delta(2), f"{ENTRY}.0", ...))))
+    assert '- scope: "抹茶\\nパン"' in cbg_paste.ask_again_message(answer)
+
+
 def test_the_latest_of_equal_copies_is_handed_over():
     late = {**delta(1), "timestamp": "2027-01-01"}
     assert [preflight(check_text(chat(*two))).block.value for two in ([late, delta(1)], [delta(1), late])] == [late] * 2

@@ -133,6 +133,13 @@ def test_a_rebuild_needs_a_scope(visit, command):
     assert visit.copied_by("Copy the authorisation") == expected
 
 
+def test_a_typed_scope_replaces_the_broad_one(visit):
+    visit.paste(CUT_OFF).press("Authorise a rebuild").page.keyboard.type("Only the loans")
+    visit.press("Write the authorisation")
+    assert "authorisation: Only the loans\n" in visit.page.inner_text(".preview")
+    assert "Start the next chat with your authorisation" in visit.page.inner_text("main")
+
+
 def test_a_fresh_install_is_offered_only_without_a_record(visit, cli):
     expected = cli("preflight", "--fresh-install", "--message", "-").stdout
     assert visit.press("Declare a fresh install").copied_by("Copy the declaration") == expected
@@ -245,6 +252,12 @@ def test_a_project_is_chosen_by_its_titles(visit, cli, tmp_path):
     visit.tab("Chats").page.locator("li", has_text="Library handbook").get_by_role("button").click()
     assert visit.settle().verdict == "hold"  # the newer chat was left out
     assert visit.press("Count what was left out").verdict == "ready"
+
+
+def test_the_projects_of_a_kept_zip_are_known_by_their_decisions(visit, write, tmp_path):
+    kept = write(*visit.drop(two_projects(tmp_path / "export.zip")).downloaded_by("Download the blocks"))
+    visit.clear().choose(kept).page.locator(".project", has_text="Lend books").first.get_by_role("button").click()
+    assert "these chats count" in visit.settle().text
 
 
 def test_reading_an_export_shows_progress_and_can_be_cancelled(visit, tmp_path):

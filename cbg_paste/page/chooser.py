@@ -1,4 +1,7 @@
-"""An export's Projects as cards. An export gives a Project no name, so each is known by its chats' titles."""
+"""An export's Projects as cards. An export gives a Project no name, so each is known by its chats' titles.
+
+A kept folder has no titles, so there the decisions stand in for them.
+"""
 
 from datetime import datetime
 
@@ -20,7 +23,8 @@ def project_cards(request: Request, groups: tuple[Group, ...], with_single_chats
 
 
 def _card(group: Group, start: Request, with_single_chats: bool) -> Json:
-    chats = count(len(group.chats), "chat")
+    is_kept = not any(blocks[0].origin.conversation and blocks[0].origin.conversation.id for blocks in group.chats)
+    chats = count(len(group.chats), "file" if is_kept else "chat")
     step = step_of(start._replace(project=group.project or NO_PROJECT))
     label = f"Go on with {'this Project' if group.project else 'what is in no Project'}"
     return {
@@ -41,5 +45,5 @@ def _chat(blocks: list[Block], start: Request | None) -> Json:
         "" if top is None else f"up to seq {top}",
     ]
     only = start and chat and button(Words("Only this chat"), "go", step=step_of(start._replace(conversation=chat.id)))
-    title = shorten(chat.title or "Untitled", 120) if chat else origin.path
-    return {"title": inert(title), "facts": " · ".join(filter(None, facts)), "button": only}
+    title = (chat.title or "Untitled") if chat else (origin.project and blocks[-1].summary) or origin.path
+    return {"title": inert(shorten(title, 120)), "facts": " · ".join(filter(None, facts)), "button": only}

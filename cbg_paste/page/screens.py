@@ -36,8 +36,9 @@ _VIEWS = {
 }
 _SPEAKERS = {"user": "You", "assistant": "ChatGPT"}
 _MOST_TURNS, _LONGEST_TURN = 200, 20_000
+_REBUILD = "Start the next chat with your authorisation to rebuild."
 _PURPOSES = {
-    "authorize-l1a": "Read your authorisation below, then copy it.",
+    "authorize-l1a": "Read it below first. Then paste it as the first message of a new chat.",
     "fresh-install": "Only if there never was a record: it tells the next chat to start an empty one.",
 }
 
@@ -70,7 +71,9 @@ def screen_of(result: Result, whole: Report) -> Json:
         screen["others"] = [button(Words("Download as Markdown"), "download", text=text, file="record.md", advice=[])]
     elif request.command == "preflight" and result.answer:
         screen |= _next_step(result, result.answer, view, whole)
-        if screen["projects"]:  # the other holds come of taking them all as one
+        if request.purpose == "authorize-l1a" and screen["preview"]:
+            screen["sentence"] = spans([_REBUILD], explainer)
+        if screen["projects"] or screen["preview"]:  # the holds come of taking Projects as one, or were given up
             sections = [section for section in sections if section.name in ("unread", "reading")]
     return screen | {"sections": [drawn(one, None if request.command == "show" else explainer) for one in sections]}
 
@@ -134,10 +137,11 @@ def _choices_made(request: Request, whole: Report) -> list[Json]:
     chats = (block.origin.conversation for block in whole.blocks if block.origin.conversation)
     title = next((chat.title for chat in chats if chat.id == request.conversation), None)
     titles = listing(map(quote, titles_by_project(whole).get(request.project or "", ())), 2)
+    only = "Of the export, only"
     made: list[tuple[object, str, Request]] = [
         (request.encoding, f"The files are read as {request.encoding}.", request._replace(encoding=None)),
-        (request.project, f"Only these chats count: {titles or 'those you chose'}.", request._replace(project=None)),
-        (request.conversation, f"Only one chat counts: {quote(title)}.", request._replace(conversation=None)),
+        (request.project, f"{only} these chats count: {titles or 'those you chose'}.", request._replace(project=None)),
+        (request.conversation, f"{only} one chat counts: {quote(title)}.", request._replace(conversation=None)),
         (request.pick, f"You picked a state yourself ({request.pick}).", request),
         (request.purpose == "authorize-l1a", "You chose to authorise a rebuild.", request),
         (request.purpose == "fresh-install", "You chose a fresh install.", request),

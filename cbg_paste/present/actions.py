@@ -12,7 +12,7 @@ from cbg_paste.recovery.choices import choices
 from cbg_paste.recovery.handover import LONGEST_PASTE
 from cbg_paste.recovery.lineage import Snapshot, route
 from cbg_paste.recovery.narrowing import titles_by_project
-from cbg_paste.wording import listing, quote, seq_of
+from cbg_paste.wording import listing, name, quote, seq_of
 
 _STATE = "SESSION_STATE.json"
 _SCOPE = "Rebuild the record from the evidence at hand"
@@ -118,7 +118,7 @@ def _after_a_hold(answer: Preflight, request: Request) -> list[Action]:
     options = choices(answer)
     for block, losses in options:
         is_a_twin = sum(seq_of(other.block) == seq_of(block) for other in options) > 1
-        label = f"To go on from {seq_of(block)}{f' ({block.id})' if is_a_twin else ''} anyway"
+        label = f"To go on from {name(block) if is_a_twin else seq_of(block)} anyway"
         steps.append(
             Action("pick", label, _hand_over(request._replace(pick=block.id), block), listing(losses, 4) or None)
         )

@@ -12,7 +12,9 @@ class Words(NamedTuple):
 
 
 _BY_KIND = {
-    "ask-again": Words("Copy a request for the old chat", "It asks for what is missing, and approves nothing."),
+    "ask-again": Words(
+        "Copy a request for the old chat", "If it still answers. This asks for what is missing, and approves nothing."
+    ),
     "authorize-l1a": Words(
         "Authorise a rebuild",
         "If the old chat is gone. The next chat rebuilds the record on your word, and marks it L1A.",

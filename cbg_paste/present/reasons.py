@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 
 from cbg_paste import Block, Finding, Preflight, Sign
+from cbg_paste.codes import CODES
 from cbg_paste.present import parts
 from cbg_paste.present.view import Part, Styled, View
 from cbg_paste.recovery.approvals import Difference
@@ -24,6 +25,8 @@ def show(view: View, answer: Preflight) -> None:
     ]
     for code, group in groupby(holds, key=lambda pair: pair[0].code):
         _show_a_hold(view, list(group), is_the_headline=answer.verdict == "hold" and code == answer.holds[0].code)
+        if not answer.block:  # else a pick has settled it
+            view.advise(CODES[code].remedy)
     for block in answer.maybe_newer[-_MOST_BLOCKS:]:
         parts.show_findings(view, block, (found for found in block.findings if found.severity == "error"))
     view.section("notes")
@@ -54,7 +57,6 @@ def _show_a_hold(view: View, cases: list[tuple[Finding, Case]], is_the_headline:
             view.line(f"“{about.text}”", indent=2)
     if len(cases) > _MOST_CASES:
         view.line(f"and {len(cases) - _MOST_CASES:,} more", indent=1)
-    view.advise(cases[0][0].hint)
 
 
 def _show_the_words(view: View, difference: Difference, own: dict[str, str]) -> None:

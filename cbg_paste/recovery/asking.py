@@ -104,7 +104,7 @@ def entries_in_dispute(answer: Preflight) -> Iterator[str]:
             found += [("As it now stands", about.own)] if about.kind == "rewritten" and about.own else []
         elif isinstance(about, Block) and answer.candidate:
             differing = changes(about.record, answer.candidate.record)
-            sides = (side for one in differing for side in (("In one copy", one.before), ("In the other", one.after)))
+            sides = (side for one in differing for side in (("In copy A", one.before), ("In copy B", one.after)))
             found = [(title, entry) for title, entry in sides if entry]
         for title, entry in found:
             if entry not in seen[-200:] or code == "entries-rewritten":
@@ -121,7 +121,7 @@ def _quoted(value: object) -> str:
         and not re.search(r"[{\[`]|DELTA", value)
     ):
         return value
-    text = json.dumps(value, ensure_ascii=not str(value).isprintable())
+    text = "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in json.dumps(value, ensure_ascii=False))
     return re.sub(r"[{\[`_]|(?<=DELT)A|(?<=DRAF)T|(?<=SAV)E", lambda found: f"\\u{ord(found[0]):04x}", text)
 
 

@@ -60,7 +60,9 @@ def conflict(now: Situation) -> Iterator[Case]:
     rivals += {block.id: block for block in now.shown_later if block.seq == own.seq}.values()
     for rival in rivals[-MOST_RIVALS:]:
         how = "; ".join(map(str, changes(rival.record, own.state)))
-        yield Case(rival.id, f"from {name(rival)} ({rival.id}) to {name(own.block)} ({own.block.id}): {how}", rival)
+        yield Case(
+            rival.id, f"{name(own.block)} ({own.block.id}) differs from {name(rival)} ({rival.id}): {how}", rival
+        )
 
 
 def _is_corrected(now: Situation, rival: Snapshot) -> bool:

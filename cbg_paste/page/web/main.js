@@ -146,6 +146,7 @@ function askForAScope(next, place) {
   };
   fill(place, form);
   field.focus();
+  field.select(); // so that typing replaces the broad scope
 }
 
 listen({
