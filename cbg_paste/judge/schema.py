@@ -1,4 +1,4 @@
-"""Applies the schemas. jsonschema names every fault; jsonschema-rs, where it is installed, gives a quick yes."""
+"""Applies the schemas. jsonschema names every fault."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from cbg_paste.judge.faults import Fault, Path
+from cbg_paste.judge.quick import quick_yes
 from cbg_paste.model import Json
 from cbg_paste.protocol import read_definition
 from cbg_paste.wording import json_path, listing, nearest, quote
@@ -45,11 +46,7 @@ class _Part:
 
     @cached_property
     def _quick(self) -> Callable[[Any], bool]:
-        try:
-            from jsonschema_rs import Draft202012Validator
-        except ImportError:
-            return lambda _: False
-        return Draft202012Validator(self.rules).is_valid
+        return quick_yes(self.rules)
 
     @cached_property
     def _own_rules(self) -> "Validator":
@@ -67,7 +64,7 @@ class _Part:
 
     def errors(self, value: object, path: Path = ()) -> Iterator[tuple[Path, "ValidationError"]]:
         """Goes down only into what is not plainly valid."""
-        with suppress(ValueError):  # half a surrogate pair, or a number that jsonschema-rs cannot hold
+        with suppress(ValueError):  # also for half a surrogate pair, or a number that it cannot hold
             if self._quick(value):
                 return
         yield from ((path, error) for error in self._own_rules.iter_errors(value))  # type: ignore[arg-type]

@@ -11,7 +11,7 @@ from cbg_paste.app.request import FRONT_END, Request, Result
 from cbg_paste.model import Json
 from cbg_paste.page.archive import kept_zip
 from cbg_paste.page.screens import screen_of
-from cbg_paste.protocol import DELTA_TYPE
+from cbg_paste.protocol import DELTA_LABEL
 
 
 class Desk:
@@ -22,8 +22,8 @@ class Desk:
         self._read: dict[str, tuple[object, Report]] = {}
 
     def warm_up(self) -> None:
-        """Loads the grammar and the schemas while the person is still looking for their chat."""
-        check_text(f'{{"type": "{DELTA_TYPE}", "seq": 1, "current_state": {{}}}}')
+        """Loads the grammar while the person is still looking for their chat."""
+        check_text(DELTA_LABEL)
 
     def show(self, order: str) -> str:
         return json.dumps(screen_of(*self._decided(json.loads(order))))

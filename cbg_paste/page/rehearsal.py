@@ -12,7 +12,7 @@ from pkgutil import walk_packages
 import cbg_paste
 from cbg_paste.page.desk import Desk
 
-_NOT_FOR_THE_PAGE = ("cbg_paste.cli", "cbg_paste.__main__", "cbg_paste.clipboard")
+_NOT_FOR_THE_PAGE = ("cbg_paste.cli", "cbg_paste.__main__", "cbg_paste.sources.clipboard")
 _NEVER_NEEDED = (  # of the standard library: for developers, servers and terminals
     *("_pyrepl", "pdb", "bdb", "doctest", "pydoc", "unittest", "pickletools", "profile", "pstats", "trace", "optparse"),
     *("multiprocessing", "xmlrpc", "wsgiref", "imaplib", "smtplib", "ftplib", "poplib", "socketserver", "sqlite3"),
