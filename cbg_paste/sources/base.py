@@ -18,6 +18,7 @@ REPEATS = "repeats the conversations"  # why an export's chat.html is passed ove
 
 FIRST_CHUNK = 1 << 16
 CHUNK = 1 << 20
+_AHEAD = 6  # chunks
 
 
 class Unreadable(Exception):
@@ -86,17 +87,17 @@ def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
         size = CHUNK
 
 
-def one_ahead(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
-    """Once a file proves long, read or inflate its next chunk on another core, if there are threads."""
+def read_ahead(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
+    """Once a file proves long, read or inflate its next chunks on another core, if there are threads."""
     for chunk in chunks:
         yield chunk
         if len(chunk) == CHUNK and sys.platform != "emscripten":
             from concurrent.futures import ThreadPoolExecutor
 
             with ThreadPoolExecutor(1) as pool:
-                coming = pool.submit(next, chunks, b"")
-                while chunk := coming.result():
-                    coming = pool.submit(next, chunks, b"")
+                coming = [pool.submit(next, chunks, b"") for _ in range(_AHEAD)]
+                while chunk := coming.pop(0).result():
+                    coming.append(pool.submit(next, chunks, b""))
                     yield chunk
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import IO
 
 from cbg_paste.model import Source
-from cbg_paste.sources.base import File, Unreadable, chunks_of, one_ahead
+from cbg_paste.sources.base import File, Unreadable, chunks_of, read_ahead
 
 Given = str | os.PathLike[str] | IO[bytes]
 
@@ -67,7 +67,7 @@ def _files_at(path: str, seen: set[tuple[int, int]]) -> Iterator[File | Source]:
 def _chunks(path: str) -> Iterator[bytes]:
     with _open(path) as stream:
         chunks = chunks_of(stream)
-        yield from one_ahead(chunks) if stream.seekable() else chunks  # a pipe may keep a thread waiting
+        yield from read_ahead(chunks) if stream.seekable() else chunks  # a pipe may keep a thread waiting
 
 
 def _open(path: str) -> IO[bytes]:

@@ -19,7 +19,7 @@ from cbg_paste.sources.base import (
     chunks_of,
     damage_reported,
     depth_inside,
-    one_ahead,
+    read_ahead,
 )
 
 try:
@@ -73,7 +73,7 @@ def _member(path: str, depth: int, archive: zipfile.ZipFile, stream: IO[bytes], 
             if info.compress_type != zipfile.ZIP_DEFLATED:
                 yield from chunks_of(member)
             else:
-                with closing(one_ahead(_verified(_inflated(stream, info.header_offset), info))) as inflated:
+                with closing(read_ahead(_verified(_inflated(stream, info.header_offset), info))) as inflated:
                     yield from inflated
 
     return File(path, info.file_size, chunks, open_member, depth=depth)
