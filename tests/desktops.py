@@ -52,13 +52,21 @@ class LinuxDesktop(ExitStack):
         return server
 
     def copy(self, content, kind=None):
-        """Returns the program that owns the clipboard."""
+        """Returns the program that owns the clipboard.
+
+        Without data-control, our own look may take the keyboard from the copier, which then fails. So it tries again.
+        """
         data = content if isinstance(content, bytes) else content.encode()
-        owner = self.launch(*self.copier, *(["-t", kind] if kind else []), stdin=subprocess.PIPE)
-        owner.stdin.write(data)
-        owner.stdin.close()
-        wait_for(lambda: self.paste(kind) == data)
-        return owner
+        for head_start in (0, 0.5, 2, 5):
+            owner = self.launch(*self.copier, *(["-t", kind] if kind else []), stdin=subprocess.PIPE)
+            owner.stdin.write(data)
+            owner.stdin.close()
+            time.sleep(head_start)
+            with suppress(AssertionError):
+                wait_for(lambda: self.paste(kind) == data, seconds=5)
+                return owner
+            owner.kill()
+        raise AssertionError("the clipboard never took the copy")
 
     def paste(self, kind=None):
         command = [*self.paster, *(["-t", kind] if kind else [])]
