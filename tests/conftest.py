@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -91,3 +92,19 @@ def gnome(monkeypatch):
 @pytest.fixture
 def weston(monkeypatch):
     yield from _in_use(Weston(), monkeypatch)
+
+
+def run_on_a_terminal(words, typed="", cwd=None, **extra):
+    """The exit status, and all that the pseudo-terminal showed."""
+    import pty
+
+    ours, theirs = pty.openpty()
+    env, shown = environment(TERM="xterm", **extra), b""
+    with subprocess.Popen([COMMAND, *words], stdin=theirs, stdout=theirs, stderr=theirs, env=env, cwd=cwd) as process:
+        os.close(theirs)
+        os.write(ours, typed.encode())
+        with suppress(OSError):
+            while chunk := os.read(ours, 65536):
+                shown += chunk
+    os.close(ours)
+    return process.returncode, shown.decode()

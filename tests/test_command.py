@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import COMMAND, environment, posix_only
+from conftest import COMMAND, posix_only, run_on_a_terminal
 from made_up import chat, conversation, delta, differential, edited, guide_form, pretty, reply, state
 
 from cbg_paste import __version__, check_text
@@ -153,20 +153,7 @@ def nasty(write):
 
 
 def on_a_terminal(*words, **extra):
-    import pty
-
-    ours, theirs = pty.openpty()
-    env = environment(TERM="xterm", **extra)
-    with subprocess.Popen([COMMAND, *words], stdin=theirs, stdout=theirs, stderr=theirs, env=env):
-        os.close(theirs)
-        shown = b""
-        try:
-            while chunk := os.read(ours, 65536):
-                shown += chunk
-        except OSError:
-            pass
-    os.close(ours)
-    return shown.decode().replace("\r\n", "\n")
+    return run_on_a_terminal(words, **extra)[1].replace("\r\n", "\n")
 
 
 @posix_only

@@ -2,10 +2,9 @@
 
 import json
 import os
-import subprocess
 
 import pytest
-from conftest import COMMAND, environment
+from conftest import run_on_a_terminal
 from made_up import chat, delta, differential, edited, reply
 
 from cbg_paste import check, check_text
@@ -18,24 +17,10 @@ TALK = chat(delta(1)) + "You said:\nAnd drop the fee.\nChatGPT said:\nFine.\n"
 @pytest.fixture
 def converse(display, tmp_path):
     """Runs the command on a pseudo-terminal, with these lines typed."""
-    import pty
 
     def run(*words, typed=""):
-        ours, theirs = pty.openpty()
-        env = environment(TERM="xterm", NO_COLOR="1", DISPLAY=display.name, XDG_DATA_HOME=str(tmp_path / "data"))
-        with subprocess.Popen(
-            [COMMAND, *words], stdin=theirs, stdout=theirs, stderr=theirs, env=env, cwd=tmp_path
-        ) as process:
-            os.close(theirs)
-            os.write(ours, typed.encode() + b"\x04")
-            shown = b""
-            try:
-                while chunk := os.read(ours, 65536):
-                    shown += chunk
-            except OSError:
-                pass
-        os.close(ours)
-        return process.returncode, shown.decode(), display.paste().decode()
+        variables = {"NO_COLOR": "1", "DISPLAY": display.name, "XDG_DATA_HOME": str(tmp_path / "data")}
+        return *run_on_a_terminal(words, f"{typed}\x04", tmp_path, **variables), display.paste().decode()
 
     return run
 
