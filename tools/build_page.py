@@ -138,7 +138,7 @@ def licences() -> str:
 
 
 def packed(name: str, path: Path) -> str:
-    data = path.read_bytes() if name == "library" else gzip.compress(path.read_bytes(), mtime=0)  # that one is a zip
+    data = path.read_bytes() if name == "stdlib" else gzip.compress(path.read_bytes(), mtime=0)  # that one is a zip
     return f'<script id="part-{name}" type="application/octet-stream">{base64.b64encode(data).decode()}</script>'
 
 
@@ -154,7 +154,7 @@ def policy(script: str, style: str) -> str:
 def page() -> str:
     script, style = ((WORK / name).read_text(encoding="utf-8") for name in ("main.js", "style.css"))
     parts = {"worker": WORK / "worker.js", "wasm": WEB / "node_modules/pyodide/pyodide.asm.wasm"}
-    parts |= {name: WORK / name for name in ("library", "files")}
+    parts |= {name: WORK / name for name in ("stdlib", "files")}
     terms = runpy.run_path(str(ROOT / "cbg_paste/present/glossary.py"))["TERMS"]
     values = {
         "policy": policy(script, style),

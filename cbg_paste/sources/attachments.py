@@ -22,8 +22,8 @@ def is_named_like_a_state(name: object) -> bool:
 
 
 class Attachments:
-    def __init__(self, library: dict[str, dict[str, Any]] | None = None) -> None:
-        self._library = library or {}
+    def __init__(self, catalogue: dict[str, dict[str, Any]] | None = None) -> None:
+        self._catalogue = catalogue or {}
         self._items: dict[str, list[Message | Source]] = {}  # by file id: its marked texts, and its errors
         self._made_in: defaultdict[str, list[str]] = defaultdict(list)  # file ids, by chat id
         self._given: set[str] = set()
@@ -33,7 +33,7 @@ class Attachments:
 
     def add(self, file_id: str, items: list[Message | Source]) -> None:
         self._items.setdefault(file_id, []).extend(items)
-        if items and (chat_id := self._library.get(file_id, {}).get("origination_thread_id")):
+        if items and (chat_id := self._catalogue.get(file_id, {}).get("origination_thread_id")):
             self._made_in[str(chat_id)].append(file_id)
 
     def matter_to(self, record: Data) -> bool:
@@ -49,7 +49,7 @@ class Attachments:
         """File ids, by the id of the message that made them."""
         files: dict[str, list[str]] = {}
         for file_id in self._made_in.get(chat_id or "", ()):
-            files.setdefault(str(self._library[file_id].get("origination_message_id")), []).append(file_id)
+            files.setdefault(str(self._catalogue[file_id].get("origination_message_id")), []).append(file_id)
         return files
 
     def at(self, file_id: str, origin: Origin) -> Iterator[Message | Source]:
@@ -75,7 +75,7 @@ class Attachments:
         """The files of no chat that we know. They count in no Project, unless the export names one."""
         for file_id in self._items:
             if file_id not in self._given:
-                owner = str(self._library.get(file_id, {}).get("gizmo_id"))
+                owner = str(self._catalogue.get(file_id, {}).get("gizmo_id"))
                 chat = Conversation(project=owner if owner.startswith("g-p-") else None)
                 yield from self.at(file_id, Origin(file_id, file_id, conversation=chat))
 

@@ -19,7 +19,7 @@ _PART = r"-part-[0-9]+(?: \([0-9]+\))?|(?<![^/\\])(?:Conversations|Files)__[^/\\
 
 class Bundle(NamedTuple):
     attached: list[tuple[str, File]]  # with the id by which a message names each
-    library: dict[str, dict[str, Any]]  # by that id, what the export says of a file
+    catalogue: dict[str, dict[str, Any]]  # by that id, what the export says of a file
     others: list[File | Source]
 
 
@@ -51,7 +51,7 @@ def sort_out(entries: list[File | Source]) -> Bundle:
         if is_beside and name in _NOT_CHATS:
             bundle.others.append(Source(file.path, skipped="account data, not chats"))
             listed += _listed_shards(file) if name == "export_manifest.json" else ()
-            bundle.library.update(_library(file) if name.startswith("library") else ())
+            bundle.catalogue.update(_catalogue(file) if name.startswith("library") else ())
         elif file_id and (name.endswith(".dat") or (exports and home(file.folder).startswith(tuple(exports)))):
             bundle.attached.append((file_id[0], file._replace(is_named=False)))
         else:
@@ -75,7 +75,7 @@ def _listed_shards(manifest: File) -> list[str]:
     return [manifest.path[: -len(manifest.name)] + name for name in listed]
 
 
-def _library(file: File) -> dict[str, dict[str, Any]]:
+def _catalogue(file: File) -> dict[str, dict[str, Any]]:
     entries = _load(file)
     return {str(e.get("file_id")): e for e in entries if isinstance(e, dict)} if isinstance(entries, list) else {}
 

@@ -59,9 +59,9 @@ class _Reader:
             entries = [inner for entry in entries for inner in _unpacked(entry, stack)]
             self._total += sum(entry.size for entry in entries if isinstance(entry, File))
             bundle = sort_out(entries)
-            attachments = Attachments(bundle.library)
+            attachments = Attachments(bundle.catalogue)
             for file_id, file in bundle.attached:
-                is_a_state = is_named_like_a_state(bundle.library.get(file_id, {}).get("file_name", file.name))
+                is_a_state = is_named_like_a_state(bundle.catalogue.get(file_id, {}).get("file_name", file.name))
                 items = list(self._read_aside(file, is_a_state))
                 yield from (item for item in items if isinstance(item, Source) and not item.error)
                 attachments.add(file_id, [item for item in items if isinstance(item, Message) or item.error])

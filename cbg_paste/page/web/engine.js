@@ -49,8 +49,8 @@ export class Engine {
     const worker = new Worker(await workerAddress(), { type: "module" });
     worker.onerror = (event) => isCurrent() && this.stop(new Stop("failed", event.message));
     worker.onmessage = (event) => isCurrent() && this.#hear(event.data);
-    const [wasm, library, files] = await Promise.all(["wasm", "library", "files"].map(part));
-    worker.postMessage({ wasm, library, files });
+    const [wasm, stdlib, files] = await Promise.all(["wasm", "stdlib", "files"].map(part));
+    worker.postMessage({ wasm, stdlib, files });
     return worker;
   }
 

@@ -31,7 +31,7 @@ from cbg_paste.page import rehearsal
 rehearsal.rehearse("/samples")
 used = rehearsal.imported_files()
 rehearsal.import_everything()
-rehearsal.compile_files(used, "/site", next(path for path in sys.path if path.endswith(".zip")), "/tmp/library.zip")
+rehearsal.compile_files(used, "/site", next(path for path in sys.path if path.endswith(".zip")), "/tmp/stdlib.zip")
 sorted(str(path) for top in ("/site", "/home/page") for path in Path(top).rglob("*") if path.is_file())
 `);
 
@@ -39,4 +39,4 @@ sorted(str(path) for top in ("/site", "/home/page") for path in Path(top).rglob(
 const files = made.toJs().map((path) => [path, FS.readFile(path)]);
 const list = Buffer.from(`${JSON.stringify(files.map(([path, data]) => [path, data.length]))}\n`);
 writeFileSync(join(folder, "files"), Buffer.concat([list, ...files.map(([, data]) => data)]));
-writeFileSync(join(folder, "library"), FS.readFile("/tmp/library.zip"));
+writeFileSync(join(folder, "stdlib"), FS.readFile("/tmp/stdlib.zip"));

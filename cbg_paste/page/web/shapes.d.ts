@@ -51,7 +51,7 @@ type Member = { path: string; data: Blob | null };
 type Source = { id: number; path: string; members: Member[]; text?: string };
 
 type Order = { job: "show" | "keep"; files: Source[]; pastes: Source[]; step: Step };
-type Parts = Record<"wasm" | "library" | "files", Blob>;
+type Parts = Record<"wasm" | "stdlib" | "files", Blob>;
 type Trouble = "too-old" | "memory" | "failed" | "stopped";
 type News =
   | { is: "progress"; done: number; total: number }

@@ -20,9 +20,9 @@ function giveUp(error) {
 /** @param {Parts} parts */
 async function start(parts) {
   const wasm = unzipped(parts.wasm, "application/wasm");
-  const library = new Response(parts.library);
+  const stdlib = new Response(parts.stdlib);
   const files = unzipped(parts.files).arrayBuffer();
-  globalThis.fetch = async (address) => (String(address).endsWith(".wasm") ? wasm : library);
+  globalThis.fetch = async (address) => (String(address).endsWith(".wasm") ? wasm : stdlib);
   // Pyodide would only log this failure, and wait for ever.
   const instantiate = WebAssembly.instantiateStreaming;
   WebAssembly.instantiateStreaming = (source, imports) => {
