@@ -27,6 +27,7 @@ __all__ = ["Data", "Haystack", "has_marker", "marker_words", "offsets", "shows_a
 Data = bytes | bytearray | memoryview
 
 _ESCAPED_KEY = re.compile(rb"(?:state|current|operator|active|last)\\+_")
+_ESCAPE = rb"\\{1,16}+u00([2-7][0-9a-fA-F])"  # JSON inside a string has more backslashes
 _NAME = re.compile(rb"(?i)state(?:[^a-z]{1,9}|\\u[0-9a-f]{4})\Z")  # what stands before "delta" in the type or the label
 _MENTION = re.compile(
     rb"(?<=[a-z,] )(?:CANON_STATE_DELTA|\[STATE DELTA - SAVE/PASTE ONLY AS RECOVERY MATERIAL\])(?:[,.?]| [a-z]+ [a-z])"
@@ -40,38 +41,39 @@ def _is_a_name(data: Data, delta: int) -> bool:
 
 
 _DELTA = b"delta"  # the one word that is looked for in any letter case
-_ESCAPED_LETTERS = (b"\\u004", b"\\u005", b"\\u006", b"\\u007")  # any word may be written so in JSON
-_WORDS = (
+_PLAIN_WORDS = (
     *(b"active_l0", b"state_seq", b"current_state", b"operator_action_required", b"last_persistent"),
     *(b"canon-boundary-guard:", b'"CANON_', b"SAFE TO SAVE", b"[DRAFT", b"[STATE", b"\\_", _DELTA),
 )
-_ONLY_IF: dict[bytes, Callable[[Data, int], object]] = {  # three count only in some places
-    b"[STATE": lambda data, at: not _MENTION.match(data, at),  # the label, whole or cut off
-    b"\\_": lambda data, at: _ESCAPED_KEY.search(data, at - 12, at + 2),
-    _DELTA: _is_a_name,
+_WORDS = (*_PLAIN_WORDS, b"\\u00")
+
+
+def _hides_a_word(haystack: Haystack, data: Data) -> bool:
+    """JSON may write any letter as an escape."""
+    if all(haystack.find(start) < 0 for start in (b"\\u004", b"\\u005", b"\\u006", b"\\u007")):
+        return False
+    return has_marker(re.sub(_ESCAPE, lambda escape: bytes([int(escape[1], 16)]), data), _PLAIN_WORDS)
+
+
+_ONLY_IF: dict[bytes, Callable[[Haystack, Data], bool]] = {  # four count only in some places
+    b"[STATE": lambda haystack, data: not all(_MENTION.match(data, at) for at in offsets(haystack, b"[STATE")),
+    b"\\_": lambda haystack, data: any(_ESCAPED_KEY.search(data, at - 12, at + 2) for at in offsets(haystack, b"\\_")),
+    _DELTA: lambda haystack, data: any(_is_a_name(data, at) for at in offsets(haystack, _DELTA)),
+    b"\\u00": _hides_a_word,
 }
 
 
-def has_marker(text: str | Data, among: Iterable[bytes] | None = None) -> bool:
+def has_marker(text: str | Data, among: Iterable[bytes] = _WORDS) -> bool:
     """For a part of something larger, `among` saves time: the words that were found in the whole."""
-    data = text.encode("ascii", "replace") if isinstance(text, str) else text
-    return any(marker_words(data, among))
+    return any(marker_words(text.encode("ascii", "replace") if isinstance(text, str) else text, among))
 
 
-def marker_words(data: Data, among: Iterable[bytes] | None = None) -> Iterator[bytes]:
+def marker_words(data: Data, among: Iterable[bytes] = _WORDS) -> Iterator[bytes]:
     haystack = Haystack(data)
-    if among is None:
-        among = _WORDS + _ESCAPED_LETTERS if _may_escape_a_letter(haystack, data) else _WORDS
     for word in among:
         if (haystack.utf8_uncased_search(word, 0) if word == _DELTA else haystack.find(word)) >= 0:
-            if word not in _ONLY_IF or any(_ONLY_IF[word](data, at) for at in offsets(haystack, word)):
+            if word not in _ONLY_IF or _ONLY_IF[word](haystack, data):
                 yield word
-
-
-def _may_escape_a_letter(haystack: Haystack, data: Data) -> bool:
-    """Looking at a few escapes is quicker than four more searches. Looking at all of a French text's is not."""
-    escapes = enumerate(offsets(haystack, b"\\u00"))
-    return any(number > 8 or bytes(data[at : at + 5]) in _ESCAPED_LETTERS for number, at in escapes)
 
 
 def shows_a_state(data: Data) -> bool:

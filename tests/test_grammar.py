@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import pairwise
 
 import pytest
 from lark import Tree
@@ -11,14 +12,15 @@ from cbg_paste.blocks import lexer
 from cbg_paste.blocks.parser import grammar
 
 PARSER = grammar()
-PUNCTUATION = ("OPEN", "CLOSE", "OPEN_ARRAY", "CLOSE_ARRAY", "COLON", "COMMA")
+PUNCTUATION = ("OPEN", "CLOSE", "OPEN_ARRAY", "CLOSE_ARRAY", "COLON", "COMMA", "NO_MORE")
 
 
 def shape(tree):
     """`rule(...)`, with each token by its name, and no punctuation."""
     if not isinstance(tree, Tree):
         return "" if tree.type in PUNCTUATION else tree.type
-    return f"{tree.data}({' '.join(filter(None, map(shape, tree.children)))})"
+    inner = " ".join(filter(None, map(shape, tree.children)))
+    return inner if tree.data in ("message", "end") else f"{tree.data}({inner})"
 
 
 @pytest.mark.parametrize(
@@ -39,7 +41,7 @@ def shape(tree):
     ],
 )
 def test_frames_and_talk(text, tree):
-    assert shape(PARSER.parse(text)) == f"message({tree})"
+    assert shape(PARSER.parse(text)) == tree
 
 
 @pytest.mark.parametrize(
@@ -61,7 +63,7 @@ def test_frames_and_talk(text, tree):
     ],
 )
 def test_broken_json(text, tree):
-    assert shape(PARSER.parse(re.sub('(?<=["“])a(?=["”])', "state_seq", text))) == f"message({tree})"
+    assert shape(PARSER.parse(re.sub('(?<=["“])a(?=["”])', "state_seq", text))) == tree
 
 
 BITS = [
@@ -89,9 +91,9 @@ def texts(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_every_text_parses_and_no_token_is_out_of_place(seed):
     for text in texts(seed):
-        tokens = list(PARSER.parse(text).scan_values(lambda _: True))
-        assert all(text.startswith(token, token.start_pos) for token in tokens), text
-        assert [token.start_pos for token in tokens] == sorted({token.start_pos for token in tokens}), text
+        *tokens, _ = PARSER.parse(text).scan_values(lambda _: True)
+        assert all(token.type == "WHOLE" or text[token.start : token.end] == token.text for token in tokens), text
+        assert all(one.end <= other.start for one, other in pairwise(tokens)), text
 
 
 def test_skipping_to_a_first_character_changes_nothing(monkeypatch):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from cbg_paste.blocks.layout import REJECTING, Found, Layout
-from cbg_paste.blocks.tree import Mark
+from cbg_paste.blocks.tree import Token
 from cbg_paste.model import Framing
 from cbg_paste.protocol import DELTA_LABEL
 
@@ -36,7 +36,7 @@ def fenced_content(layout: Layout, index: int) -> None:
 def bannered_content(layout: Layout, index: int) -> None:
     """Whatever stands between the two banner lines."""
     banner = next(reversed(layout.marks(index, "BANNER", "RULE")), None)
-    if not banner or banner.kind != "BANNER" or banner in layout.used or not layout.is_alone(index, banner):
+    if not banner or banner.type != "BANNER" or banner in layout.used or not layout.is_alone(index, banner):
         return
 
     def closes(other: int) -> bool:  # a Markdown --- below several paragraphs does not close a drawn line
@@ -73,14 +73,14 @@ def label_with_no_block(layout: Layout, index: int) -> None:
     """The delta label alone on its line, or a few lines above a code box that is still open when the message ends."""
     labels = _lone_delta_labels(layout, index)
     if layout.pieces[index].start == len(layout.text) and any(f.opens for f in layout.marks(index, "FENCE")[-1:]):
-        labels = [label for label in layout.labels_above(index) if label.kind == "DELTA_LABEL"]
+        labels = [label for label in layout.labels_above(index) if label.type == "DELTA_LABEL"]
     if label := next((label for label in labels if label not in layout.used), None):
         layout.used.add(label)
         framing = Framing(label=True, labels=(DELTA_LABEL,))
         layout.blocks.append(Found(label.start, label.end, "delta", "frame only", framing))
 
 
-def _lone_delta_labels(layout: Layout, index: int) -> list[Mark]:
+def _lone_delta_labels(layout: Layout, index: int) -> list[Token]:
     labels = [label for label in layout.marks(index, "DELTA_LABEL") if layout.is_alone(index, label)]
     is_only_named = labels and (layout.is_a_list_of_labels(index) or layout.marks(index, *REJECTING))
     return [] if is_only_named else labels

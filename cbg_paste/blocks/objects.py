@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cbg_paste.blocks.layout import Layout
-from cbg_paste.blocks.tree import Leaf, Node, leaves
+from cbg_paste.blocks.tree import Node, Token, leaves
 from cbg_paste.model import Json
 from cbg_paste.protocol import DELTA_TYPE, PROTOCOL
 
@@ -39,7 +39,7 @@ def quoted_in_a_sentence(spot: Spot) -> bool:
     if node.has_end or holds_a_state(spot) or (node.has_start and (spot.is_framed or len(spot.members) > 1)):
         return False
     line_end = text.find("\n", node.start, node.end)
-    words = (leaf for leaf in leaves(node) if isinstance(leaf, Leaf) and leaf.kind == "WORD" and leaf.text.isalpha())
+    words = (leaf for leaf in leaves(node) if isinstance(leaf, Token) and leaf.type == "WORD" and leaf.text.isalpha())
     follows_words = bool(re.search(r"\w+ [^\w\n]*\Z", text[max(0, node.start - 40) : node.start]))
     if line_end < 0:
         runs_into_words = bool(re.match(r"[^\w\n]*\w+ \w", text[node.end : node.end + 40])) or any(words)
@@ -113,7 +113,7 @@ def announced(spot: Spot) -> bool:
         return layout.pieces[index + 1].start == len(layout.text)  # else it is only the start of other content
     is_in_an_open_box = not node.has_end and any(fence.opens for fence in layout.marks(index, "FENCE")[-1:])
     labels = layout.labels_above(index) if is_in_an_open_box else []
-    return layout.pieces[index].is_announced or any(label.kind == "DELTA_LABEL" for label in labels)
+    return layout.pieces[index].is_announced or any(label.type == "DELTA_LABEL" for label in labels)
 
 
 def _nested(value: object) -> Iterator[Json]:

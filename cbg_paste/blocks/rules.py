@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cbg_paste.blocks import frames, objects, signs
 from cbg_paste.blocks.layout import Found, Layout, Shape
 from cbg_paste.blocks.objects import Spot
-from cbg_paste.blocks.signs import Clue, Span
+from cbg_paste.blocks.signs import Clue, Rest
 from cbg_paste.blocks.tree import children
 from cbg_paste.limits import BLOCK_DEPTH
 from cbg_paste.markers import has_marker
@@ -15,7 +15,7 @@ from cbg_paste.markers import has_marker
 class Rules(NamedTuple):
     objects: tuple[tuple[Callable[[Spot], bool], Shape | None], ...]
     frames: tuple[Callable[[Layout, int], None], ...]
-    signs: tuple[Callable[[Layout, list[Span]], Iterator[Clue]], ...]
+    signs: tuple[Callable[[Rest], Iterator[Clue]], ...]
 
 
 RULES = Rules(
@@ -63,7 +63,7 @@ def find(text: str, role: str | None = None) -> list[Found | Clue]:
             if piece.frame and index not in layout.taken:
                 rule(layout, index)
     layout.blocks.sort(key=lambda block: block.start)
-    return sorted([*layout.blocks, *_clues(layout)], key=lambda item: item.start)
+    return sorted([*layout.blocks, *_clues(Rest(layout))], key=lambda item: item.start)
 
 
 def _claim_objects(spot: Spot, depth: int = 0) -> None:
@@ -77,12 +77,10 @@ def _claim_objects(spot: Spot, depth: int = 0) -> None:
                 _claim_objects(Spot(layout, spot.piece, child, child.value, key), depth + 1)
 
 
-def _clues(layout: Layout) -> Iterator[Clue]:
+def _clues(rest: Rest) -> Iterator[Clue]:
     """A reply that is labelled DRAFT or DO NOT SAVE holds no sign, though its dossier may be passed later."""
-    edges = [0, *(edge for block in layout.blocks for edge in (block.start, block.end)), len(layout.text)]
-    talk = list(zip(edges[::2], edges[1::2], strict=True))
-    clues = sorted((clue for rule in RULES.signs for clue in rule(layout, talk)), key=lambda clue: clue.start)
-    drafts = sorted(signs.drafts(layout), reverse=True) if clues else []
+    clues = sorted((clue for rule in RULES.signs for clue in rule(rest)), key=lambda clue: clue.start)
+    drafts = sorted(signs.drafts(rest), reverse=True) if clues else []
     for clue in clues:
         while drafts and drafts[-1][1] <= clue.start:
             drafts.pop()

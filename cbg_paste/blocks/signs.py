@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from cbg_paste.blocks.frames import GAP, NAME
 from cbg_paste.blocks.layout import LABELS, REJECTING, Layout
-from cbg_paste.blocks.tree import Mark
+from cbg_paste.blocks.tree import Token
 from cbg_paste.model import SignKind
 
 Span = tuple[int, int]
@@ -33,22 +33,34 @@ class Clue(NamedTuple):
     words: tuple[str, ...] = ()  # a dossier's word for "mode"; or, of a label's reply, each word before a lone A
 
 
-def _matches(pattern: str, text: str, talk: list[Span]) -> Iterator[tuple[re.Match[str], int]]:
-    """Each with the end of its stretch of talk."""
-    return ((match, end) for start, end in talk for match in re.compile(pattern).finditer(text, start, end))
+class Rest:
+    """What no block took of a message: the talk between them, and the labels that are free to label a reply."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.text = layout, layout.text
+        edges = [0, *(edge for block in layout.blocks for edge in (block.start, block.end)), len(self.text)]
+        self.talk: list[Span] = list(zip(edges[::2], edges[1::2], strict=True))
+        self._labels = [(index, label) for index in range(len(layout.pieces)) for label in layout.free_labels(index)]
+
+    def matches(self, pattern: str) -> list[re.Match[str]]:
+        """The `endpos` of each is the end of its stretch of talk."""
+        return [match for span in self.talk for match in re.compile(pattern).finditer(self.text, *span)]
+
+    def labels(self, *types: str) -> list[tuple[int, Token]]:
+        """Each with the index of its piece."""
+        return [found for found in self._labels if found[1].type in types]
 
 
-def state_seq_with_a_number(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
+def state_seq_with_a_number(rest: Rest) -> Iterator[Clue]:
     """In prose, code, YAML or a table. Of "3 → 4" and "from 3 to 4" it is the second."""
-    text = layout.text
-    for key, end in _matches(_STATE_SEQ, text, talk):
-        if beside := re.compile(_BESIDE_THE_KEY).match(text, key.end(), end):
+    for key in rest.matches(_STATE_SEQ):
+        if beside := re.compile(_BESIDE_THE_KEY).match(rest.text, key.end(), key.endpos):
             words, first, link, second = beside.groups()
             is_a_step = second and (
                 re.fullmatch(_ARROW, link) or (words.strip(" `*:") and int(second) == int(first) + 1)
             )
             yield Clue(key.start(), "number", int(second if is_a_step else first))
-        elif (seq := _in_its_column(text, key.start(), end)) is not None:
+        elif (seq := _in_its_column(rest.text, key.start(), key.endpos)) is not None:
             yield Clue(key.start(), "number", seq)
 
 
@@ -62,14 +74,14 @@ def _in_its_column(text: str, heading: int, end: int) -> int | None:
     return max(numbers) if numbers and cells[0] == "state_seq" else None
 
 
-def name_with_a_seq(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
+def name_with_a_seq(rest: Rest) -> Iterator[Clue]:
     """The type's name starts a line, a list item or a table row, or is a file's name."""
-    text = layout.text
-    for name, end in _matches(NAME, text, talk):
-        if in_a_file_name := re.compile(_IN_A_FILE_NAME).match(text, name.end(), end):
+    text = rest.text
+    for name in rest.matches(NAME):
+        if in_a_file_name := re.compile(_IN_A_FILE_NAME).match(text, name.end(), name.endpos):
             yield Clue(name.start(), "name", int(in_a_file_name[1]))
         elif re.compile(_STARTS_AN_ITEM).search(text, max(0, name.start() - 50), name.start()):
-            if (seq := _seq_beside(text, name.end(), end)) is not None:
+            if (seq := _seq_beside(text, name.end(), name.endpos)) is not None:
                 yield Clue(name.start(), "name", seq)
 
 
@@ -78,32 +90,23 @@ def _seq_beside(text: str, start: int, end: int) -> int | None:
     return int(beside[1] or beside[2]) if beside else None
 
 
-def delta_label_at_the_head(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
+def delta_label_at_the_head(rest: Rest) -> Iterator[Clue]:
     """It starts a line and is followed by something else than a block, but is not the subject of a sentence."""
-    for index, label in _free_labels(layout, "DELTA_LABEL"):
+    layout = rest.layout
+    for index, label in rest.labels("DELTA_LABEL"):
         seq = _seq_beside(layout.text, label.end, layout.pieces[index].end)
         if layout.starts_its_line(index, label) and (seq is not None or not _is_a_subject(layout, label)):
             yield Clue(label.start, "label", seq)
 
 
-def _is_a_subject(layout: Layout, label: Mark) -> bool:
+def _is_a_subject(layout: Layout, label: Token) -> bool:
     return layout.text[label.end : label.end + 9].lstrip(" *`")[:1].islower()
 
 
-def _free_labels(layout: Layout, *kinds: str) -> Iterator[tuple[int, Mark]]:
-    """Those that label a reply: they belong to no block and no list, and do not stand in mid-sentence."""
-    for index, piece in enumerate(layout.pieces):
-        labels = {mark.kind: mark for mark in piece.frame if mark.kind in kinds and mark not in layout.used}
-        if labels and not layout.is_a_list_of_labels(index):
-            for label in labels.values():
-                if layout.starts_its_line(index, label) or layout.ends_its_line(index, label):
-                    yield index, label
-
-
-def a_dossier(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
+def a_dossier(rest: Rest) -> Iterator[Clue]:
     """A field whose value is just B or C, beside another field. Their names may be in any language."""
-    if any(_free_labels(layout, *LABELS)) and not _is_a_reply_with_a_delta(layout):
-        yield from (clue for span in talk for clue in _dossiers(layout.text, span))
+    if rest.labels(*LABELS) and not _is_a_reply_with_a_delta(rest.layout):
+        yield from (clue for span in rest.talk for clue in _dossiers(rest.text, span))
 
 
 def _dossiers(text: str, span: Span) -> Iterator[Clue]:
@@ -125,9 +128,10 @@ def _is_a_reply_with_a_delta(layout: Layout) -> bool:
     return layout.role is not None and any(block.shape == "delta" and block.node for block in layout.blocks)
 
 
-def safe_to_save(layout: Layout, talk: list[Span]) -> Iterator[Clue]:
+def safe_to_save(rest: Rest) -> Iterator[Clue]:
     """It counts only with or after a dossier, so its reply's own is given first."""
-    for index, label in _free_labels(layout, "SAFE_LABEL"):
+    layout = rest.layout
+    for index, label in rest.labels("SAFE_LABEL"):
         if not _is_a_subject(layout, label) and not _is_a_reply_with_a_delta(layout):
             reply = reply_around(layout, index, label)
             yield from (clue._replace(start=label.start) for clue in _dossiers(layout.text, reply))
@@ -141,12 +145,12 @@ def says_mode_a(label: Clue, dossier: Clue) -> bool:
     return any(word.startswith("mod") or any(name[:4] in word for name in dossier.words) for word in words)
 
 
-def drafts(layout: Layout) -> list[Span]:
+def drafts(rest: Rest) -> list[Span]:
     """The replies that are labelled DRAFT or DO NOT SAVE."""
-    return [reply_around(layout, *found) for found in _free_labels(layout, *REJECTING)]
+    return [reply_around(rest.layout, *found) for found in rest.labels(*REJECTING)]
 
 
-def reply_around(layout: Layout, index: int, label: Mark) -> Span:
+def reply_around(layout: Layout, index: int, label: Token) -> Span:
     """With no speaker lines, a reply is taken to reach from its label over its dossier, or else one paragraph."""
     text, pieces = layout.text, layout.pieces
     first, last = _stretch(layout, index, -1), _stretch(layout, index, 1)

@@ -3,14 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
+from cbg_paste.blocks.cursor import Cursor
 from cbg_paste.model import Message
 
 # A few words that start a line, as in "You said:", "## Prompt:" or "**User**". A key of YAML or code is none.
 _WORDS = r"(?:user|human|assistant)\b|(?![a-z]+[:_ ])[^\W\d][^\n:：*\"{}\[\],;|=]{0,30}+"
-_TAG = re.compile(rf"\n([ >#*_]{{0,8}}+)({_WORDS})[* ]*+([:：]|(?=\n))[*_ ]*+(\n?)")
+_TAG = re.compile(rf"\n(?! *+[\"{{}}\]])([ >#*_]{{0,8}}+)({_WORDS})[* ]*+([:：]|(?=\n))[*_ ]*+(?=(\n?))")
 _NAMES_THE_MODEL = re.compile(r"(?i)chatgpt|claude|\bassistant\b|\bgpt-").search
 _MOST_WORDS = 4
 _A_FRAMES_WORDS = r"STATE DELTA[^\]\n]*\]|CANON_STATE_DELTA\W*\n|Please use this to restore session context\."
@@ -25,32 +26,39 @@ class _Tag(NamedTuple):
     is_alone: bool
 
 
+Tags = dict[_Tag, list[tuple[int, int]]]  # each with its extents
+
+
 def turns(message: Message) -> Iterator[Message]:
     """A message whose role is known is one turn already."""
     text = message.text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in message.text else message.text
     speakers = [] if message.origin.role or message.footer else _speakers(text)
-    role, start, line, column = message.origin.role, 0, message.origin.line, message.origin.column
-    for tag_start, tag_end, following in [*speakers, (len(text), len(text), None)]:
-        if start < tag_start:
-            origin = message.origin._replace(role=role, line=line, column=column) if speakers else message.origin
-            yield Message(text[start:tag_start], origin, message.whole and not speakers, message.spare, message.footer)
-        line += text.count("\n", start, tag_end)
-        role, start, column = following, tag_end, tag_end - text.rfind("\n", tag_start, tag_end)
-        column = column if text.find("\n", tag_start, tag_end) >= 0 else tag_end - tag_start + 1
+    if not speakers:
+        yield from [message._replace(text=text)] if text else []
+        return
+    cursor = Cursor(text, message.origin.line, message.origin.column)
+    for (_, start, role), (end, _, _) in pairwise([(0, 0, None), *speakers, (len(text), 0, None)]):
+        if start < end:
+            line, column = cursor.move_to(start)
+            origin = message.origin._replace(role=role, line=line, column=column)
+            yield Message(text[start:end], origin, spare=message.spare)
+
+
+def _tags(text: str) -> Tags:
+    """Every line's start that has the shape of a speaker's tag."""
+    tags: Tags = defaultdict(list)
+    first = _TAG.match(f"\n{text[:1000]}")
+    for found in chain([first] if first else [], _TAG.finditer(text)):
+        decoration, name, colon, line_end = found.groups()
+        tag = _Tag(name.rstrip(" _\xa0\u202f"), decoration, bool(colon), bool(line_end))
+        if tag.name.count(" ") < _MOST_WORDS and (colon or not name.endswith(".")):
+            tags[tag].append((0, found.end(4) - 1) if found is first else (found.start() + 1, found.end(4)))
+    return tags
 
 
 def _speakers(text: str) -> list[tuple[int, int, str | None]]:
     """The extent of each speaker's tag, and the role. With only the model's tags, a turn may hold both sides."""
-    spans: dict[_Tag, list[tuple[int, int]]] = defaultdict(list)
-    padded, at = f"\n{text}", 0
-    while found := _TAG.search(padded, at):
-        decoration, name, colon, line_end = found.groups()
-        at, tag = (
-            found.end() - len(line_end),
-            _Tag(name.rstrip(" _\xa0\u202f"), decoration, bool(colon), bool(line_end)),
-        )
-        if tag.name.count(" ") < _MOST_WORDS and (colon or not name.endswith(".")):
-            spans[tag].append((found.start(), found.end() - 1))
+    spans = _tags(text)
     named = [tag for tag in spans if _is_the_model(tag, len(spans[tag]))]
     model = max(named, key=lambda tag: (tag.has_colon, len(spans[tag])), default=None)
     user, model = (_other_side(model, spans), model) if model else _taking_turns(text, spans)
@@ -62,12 +70,12 @@ def _is_the_model(tag: _Tag, times: int) -> bool:
     return bool(_NAMES_THE_MODEL(tag.name)) and (tag.has_colon or times > 1 or bool(tag.decoration.strip()))
 
 
-def _other_side(model: _Tag, spans: dict[_Tag, list[tuple[int, int]]]) -> _Tag | None:
+def _other_side(model: _Tag, spans: Tags) -> _Tag | None:
     """The tag of the same shape that is most often followed by the model's."""
-    alike = Counter({tag: len(own) for tag, own in spans.items() if tag != model and tag[1:] == model[1:]})
-    scores = {tag: _handovers(spans[tag], spans[model]) for tag, _ in alike.most_common(12)}
+    alike = sorted((tag for tag in spans if tag != model and tag[1:] == model[1:]), key=lambda tag: -len(spans[tag]))
+    scores = {tag: _handovers(spans[tag], spans[model]) for tag in alike[:12]}
     best = max(scores, key=lambda tag: (scores[tag], -spans[tag][0][0]), default=None)
-    return best if best and scores[best] * 2 >= min(len(spans[model]), alike[best]) + 1 else None
+    return best if best and scores[best] * 2 >= min(len(spans[model]), len(spans[best])) + 1 else None
 
 
 def _handovers(one: list[tuple[int, int]], other: list[tuple[int, int]]) -> int:
@@ -75,19 +83,18 @@ def _handovers(one: list[tuple[int, int]], other: list[tuple[int, int]]) -> int:
     return sum(first[1] < second[1] for first, second in pairwise(order))
 
 
-def _taking_turns(text: str, spans: dict[_Tag, list[tuple[int, int]]]) -> tuple[_Tag | None, _Tag | None]:
+def _taking_turns(text: str, spans: Tags) -> tuple[_Tag | None, _Tag | None]:
     """With no model named: two lines of one shape that alternate. The labels are on the model's side."""
     lines = Counter({tag: len(own) for tag, own in spans.items() if tag.is_alone and len(own) > 1})
     marked = [tag for tag, _ in lines.most_common(8) if tag.has_colon or tag.decoration.strip()]
     for one, other in combinations(marked, 2):
         if one[1:] == other[1:] and _handovers(spans[one], spans[other]) >= max(2, 0.8 * lines[one] - 1):
             starts = sorted((start, tag) for tag in (one, other) for start, _ in spans[tag])
-            labels = Counter({starts[0][1]: 0, starts[1][1]: 0})
+            labels = {one: 0, other: 0}
             for (start, tag), (end, _) in pairwise([*starts, (len(text), one)]):
                 labels[tag] += text.count("[STATE DELTA", start, end) + text.count("[DRAFT", start, end)
-            return (
-                (one, other) if min((one, other), key=lambda tag: (labels[tag], spans[tag][0])) == one else (other, one)
-            )
+            user, model = sorted((one, other), key=lambda tag: (labels[tag], spans[tag][0]))
+            return user, model
     return None, None
 
 

@@ -2,17 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from cbg_paste import limits
 from cbg_paste.model import Json
 
 _NUMBER = r"-?(\d+)(?:\.(\d+))?(?:[eE][-+]?(\d+))?"
 _PAST_PUNCTUATION = re.compile(r"[\s,:]*").match
-_FIRST_SPAN = 1 << 15
+_READ_AGAIN = json.JSONDecoder().raw_decode
+_FIRST_SPAN = 1 << 12
 
 
 class _Inexact(float):
@@ -85,23 +86,15 @@ def value_at(text: str, start: int) -> tuple[Any, int] | None:
             ran_out = error.pos > span - 20 or error.msg.startswith("Unterminated")
             if not ran_out or start + span >= len(text):
                 return None
-            span *= 8
+            span *= 16
         except (ValueError, RecursionError):
             return None
         else:
             return value, start + size
 
 
-class Inner(NamedTuple):
-    step: str | int  # its key or index
-    place: int  # of its key, or of the item
-    start: int
-    end: int
-    value: Any
-
-
-def members(text: str, start: int) -> Iterator[Inner]:
-    """Opens an object or array that was read already, one level deep."""
+def members(text: str, start: int) -> Iterator[tuple[str | int, int, int]]:
+    """Of an object or array that was read already: each key or index, where that stands, and where its value starts."""
 
     def after(end: int) -> int:
         return _PAST_PUNCTUATION(text, end).end()  # type: ignore[union-attr]
@@ -111,6 +104,30 @@ def members(text: str, start: int) -> Iterator[Inner]:
         for index in count():
             if text[place := after(end)] in "]}":
                 return
-            step, end = _DECODER.raw_decode(text, place) if text[start] == "{" else (index, place)
-            value, end = _DECODER.raw_decode(text, begin := after(end))
-            yield Inner(step, place, begin, end, value)
+            step, end = _READ_AGAIN(text, place) if text[start] == "{" else (index, place)
+            yield step, place, (begin := after(end))
+            _, end = _READ_AGAIN(text, begin)
+
+
+class Places:
+    """Finds paths in a text that was read already. No member is read twice."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._unread: dict[int, Iterator[tuple[str | int, int, int]]] = {}  # by the start of what holds them
+        self._read: dict[tuple[int, str | int], tuple[int, int]] = {}
+
+    def of(self, path: Sequence[str | int]) -> int:
+        """The offset of its key or list item, or else of the nearest thing that should hold it."""
+        place = start = 0
+        for step in path:
+            if not (found := self._text[start] in "{[" and self._member(start, step)):
+                break
+            place, start = found
+        return place
+
+    def _member(self, start: int, step: str | int) -> tuple[int, int] | None:
+        unread = self._unread.setdefault(start, members(self._text, start))
+        while (start, step) not in self._read and (member := next(unread, None)):
+            self._read[start, member[0]] = member[1:]
+        return self._read.get((start, step))

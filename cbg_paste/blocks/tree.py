@@ -3,38 +3,30 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 from cbg_paste.blocks.strict_json import members, value_at
 from cbg_paste.model import UNDECODABLE
 
 
-class Mark(NamedTuple):
-    """A part of a frame. `kind` is the grammar's name for it."""
+class Token(NamedTuple):
+    """A mark of a frame, a stretch of talk, or a piece of broken JSON. `type` is the grammar's name for it."""
 
-    kind: str
+    type: str
     text: str
     start: int
     end: int
 
     @property
     def opens(self) -> bool:
-        """Can this only be the start of something? A fence can if it names a language."""
-        return self.kind == "BANNER" or (self.kind == "FENCE" and self.text[-1] not in "`~")
-
-
-class Leaf(NamedTuple):
-    """A token of broken JSON. `kind` is the grammar's name for it."""
-
-    kind: str
-    text: str
-    start: int
-    end: int
+        """Can this mark only be the start of something? A fence can if it names a language."""
+        return self.type == "BANNER" or (self.type == "FENCE" and self.text[-1] not in "`~")
 
     @property
     def value(self) -> str:
         """What it says, whatever its quotes and escapes. A string that was cut off keeps its quote."""
-        is_quoted = self.kind.endswith(("STRING", "QUOTED")) and self.kind != "CUT_STRING"
+        is_quoted = self.type.endswith(("STRING", "QUOTED")) and self.type != "CUT_STRING"
         text = self.text[1:-1].lstrip(f'"{UNDECODABLE}') if is_quoted else self.text
         if "\\" not in text:
             return text
@@ -49,9 +41,14 @@ class Node(NamedTuple):
     start: int
     end: int
     value: Any
-    parts: "tuple[Leaf | Member | Node, ...]" = ()
+    parts: "tuple[Token | Member | Node, ...]" = ()
     has_start: bool = True
     has_end: bool = True
+
+    @property
+    def type(self) -> str:
+        """The lexer gives what `json` has read as one node, and to the grammar that is a token."""
+        return "WHOLE"
 
     @property
     def is_cut(self) -> bool:
@@ -59,35 +56,45 @@ class Node(NamedTuple):
 
 
 class Member(NamedTuple):
-    key: Leaf
-    colon: Leaf
-    content: Leaf | Node | None = None  # None if it was cut off
+    key: Token
+    colon: Token
+    content: Token | Node | None = None  # None if it was cut off
 
 
 class Piece(NamedTuple):
     """The last piece of a message has only a frame."""
 
-    frame: tuple[Mark, ...]
+    frame: tuple[Token, ...]
     start: int
     end: int
     node: Node | None = None
     is_announced: bool = False  # the grammar calls it a block
 
 
+def node_at(text: str, start: int) -> Node | None:
+    """The object or array that starts here, if `json` reads it."""
+    read = value_at(text, start)
+    return read and Node(start, read[1], read[0])
+
+
 def parse(text: str) -> list[Piece]:
     """A code box's Copy button gives one object and nothing else. That is not kept waiting for Lark to load."""
-    if text.startswith("{") and (whole := value_at(text, 0)) and not text[whole[1] :].strip():
-        return [Piece((), 0, whole[1], Node(0, whole[1], whole[0])), Piece((), len(text), len(text))]
-    from cbg_paste.blocks.parser import parser
-
-    pieces: Any = parser().parse(text)
-    frame = pieces.pop() if pieces and not isinstance(pieces[-1], Piece) else ()
-    return [*pieces, Piece(frame, len(text), len(text))]
+    if text.startswith("{") and (whole := node_at(text, 0)) and not text[whole.end :].strip():
+        return [Piece((), 0, whole.end, whole), Piece((), len(text), len(text))]
+    pieces: list[Piece] = _parser().parse(text)
+    return pieces
 
 
-def leaves(node: Node) -> Iterator[Leaf | Node]:
+@cache
+def _parser() -> Any:
+    from cbg_paste.blocks.parser import cached_parser
+
+    return cached_parser()
+
+
+def leaves(node: Node) -> Iterator[Token | Node]:
     """Its tokens in reading order. What `json` has read is one node."""
-    stack: list[Leaf | Member | Node | None] = [node]
+    stack: list[Token | Member | Node | None] = [node]
     while stack:
         part = stack.pop()
         if isinstance(part, Member) or (isinstance(part, Node) and part.parts):
@@ -99,9 +106,9 @@ def leaves(node: Node) -> Iterator[Leaf | Node]:
 def children(text: str, node: Node) -> Iterator[tuple[str, Node]]:
     """The objects and arrays right inside a node, each with its key. In an array the key is empty."""
     if not node.parts:
-        for step, _, start, end, value in members(text, node.start):
-            if isinstance(value, (dict, list)):
-                yield str(step), Node(start, end, value)
+        for step, _, start in members(text, node.start):
+            if inner := text[start] in "{[" and node_at(text, start):
+                yield str(step), inner
     for part in node.parts:
         key, child = (part.key.value, part.content) if isinstance(part, Member) else ("", part)
         if isinstance(child, Node):

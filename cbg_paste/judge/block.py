@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 
+from cbg_paste.blocks.cursor import Cursor
 from cbg_paste.blocks.layout import Found
-from cbg_paste.blocks.strict_json import Inner, members
+from cbg_paste.blocks.strict_json import Places
 from cbg_paste.codes import finding
 from cbg_paste.judge.content import content_faults, whole_number
-from cbg_paste.judge.faults import Fault, Path
+from cbg_paste.judge.faults import Fault
 from cbg_paste.judge.oddities import oddities
 from cbg_paste.judge.schema import DELTA, STATE, schema_faults
 from cbg_paste.judge.survey import SEQ_PATHS, TOO_DEEP, is_too_deep
@@ -95,28 +96,10 @@ def _seqs(found: Found, reading: Reading) -> list[int | None]:
 
 def _placed(faults: list[Fault], reading: Reading, origin: Origin) -> tuple[Finding, ...]:
     """Findings with their lines: errors first, each in reading order."""
-    text, placed = reading.text, []
-    opened: dict[int, tuple[Iterator[Inner], dict[str | int, Inner]]] = {}  # by its start: what is unread, and read
-
-    def offset_of(path: Path) -> int:
-        """Of its key or list item, or else of the nearest thing that should hold it. No member is read twice."""
-        place, inner = 0, 0
-        for step in path:
-            if text[inner] not in "{[":
-                break
-            unread, read = opened.get(inner) or opened.setdefault(inner, (members(text, inner), {}))
-            while step not in read and (member := next(unread, None)):
-                read[member.step] = member
-            if step not in read:
-                break
-            place, inner = read[step].place, read[step].start
-        return place
-
-    offsets = [offset_of(fault.path) if fault.offset is None else fault.offset for fault in faults]
-    line, line_start, counted = origin.line, -origin.column, 0
-    for offset, (code, message, path, _) in sorted(zip(offsets, faults, strict=True), key=lambda pair: pair[0]):
-        if breaks := text.count("\n", counted, offset):
-            line, line_start = line + breaks, text.rfind("\n", counted, offset)
-        placed.append(finding(code, message, json_path(path) or None, line, offset - line_start))
-        counted = offset
+    places, cursor = Places(reading.text), Cursor(reading.text, origin.line, origin.column)
+    located = [(places.of(fault.path) if fault.offset is None else fault.offset, fault) for fault in faults]
+    placed = [
+        finding(fault.code, fault.message, json_path(fault.path) or None, *cursor.move_to(offset))
+        for offset, fault in sorted(located, key=lambda pair: pair[0])
+    ]
     return tuple(sorted(placed, key=lambda found: found.severity))

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from cbg_paste.blocks.tree import Leaf, Node, leaves
+from cbg_paste.blocks.tree import Node, Token, leaves
 
 _PUNCTUATION = "!#$%&'()*+,-.:;<=>?@[]^_`{|}~"  # what Markdown escapes and JSON does not
 _MARKDOWN = "Markdown escapes"
@@ -37,7 +37,7 @@ def undo(text: str, node: Node) -> Undone:
         if gap.strip(" \t\n"):
             damage |= {name: None for name, sign in _BETWEEN_TOKENS.items() if re.search(sign, gap)}
             gap = re.sub(r"[^\n]", " ", gap)
-        if isinstance(leaf, Leaf) and leaf.kind in ("STRING", "LOOSE_STRING"):
+        if isinstance(leaf, Token) and leaf.type in ("STRING", "LOOSE_STRING"):
             if piece[0] in "“”„":
                 damage["curly quotes"], piece = None, f'"{piece[1:-1]}"'
                 doubts += [(leaf.start, why) for why in [_curly_ambiguity(piece)] if why]

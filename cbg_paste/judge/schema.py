@@ -1,8 +1,7 @@
 """Applies the schemas. jsonschema names every fault."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +37,26 @@ def state_lists() -> dict[str, str]:
     }
 
 
+class _Rules:
+    def __init__(self, rules: Json) -> None:
+        self._rules, self._quick_yes = rules, quick_yes(rules)
+
+    @cached_property
+    def _validator(self) -> "Validator":
+        from jsonschema import Draft202012Validator
+
+        return Draft202012Validator(self._rules)
+
+    def plainly_allow(self, value: Any) -> bool:
+        try:
+            return self._quick_yes(value)
+        except ValueError:  # also for half a surrogate pair, or a number that it cannot hold
+            return False
+
+    def errors(self, value: Any) -> Iterable["ValidationError"]:
+        return () if self.plainly_allow(value) else self._validator.iter_errors(value)
+
+
 class _Part:
     """A schema, or the part of one for a member or an item."""
 
@@ -45,16 +64,15 @@ class _Part:
         self.rules = _inlined(rules, home)
 
     @cached_property
-    def _quick(self) -> Callable[[Any], bool]:
-        return quick_yes(self.rules)
+    def _all_rules(self) -> _Rules:
+        return _Rules(self.rules)
 
     @cached_property
-    def _own_rules(self) -> "Validator":
+    def _own_rules(self) -> _Rules:
         """Without those of its members and items."""
-        from jsonschema import Draft202012Validator
-
-        members = dict.fromkeys(self.rules.get("properties", ()), True)
-        return Draft202012Validator({**self.rules, "properties": members, "items": True})
+        return _Rules(
+            {**self.rules, "properties": dict.fromkeys(self.rules.get("properties", ()), True), "items": True}
+        )
 
     @cached_property
     def _inner(self) -> "dict[str | None, _Part]":
@@ -64,10 +82,9 @@ class _Part:
 
     def errors(self, value: object, path: Path = ()) -> Iterator[tuple[Path, "ValidationError"]]:
         """Goes down only into what is not plainly valid."""
-        with suppress(ValueError):  # also for half a surrogate pair, or a number that it cannot hold
-            if self._quick(value):
-                return
-        yield from ((path, error) for error in self._own_rules.iter_errors(value))  # type: ignore[arg-type]
+        if self._all_rules.plainly_allow(value):
+            return
+        yield from ((path, error) for error in self._own_rules.errors(value))
         if isinstance(value, dict):
             for key in filter(self._inner.__contains__, value):
                 yield from self._inner[key].errors(value[key], (*path, key))

@@ -5,7 +5,7 @@ from typing import Any
 
 from cbg_paste import limits
 from cbg_paste.blocks.strict_json import has_too_many_digits
-from cbg_paste.blocks.tree import Leaf, Member, Node
+from cbg_paste.blocks.tree import Member, Node, Token
 from cbg_paste.judge.content import whole_number
 from cbg_paste.judge.faults import Fault, Path
 from cbg_paste.judge.remarks import is_remark
@@ -60,26 +60,26 @@ class Survey:
                 self._look_at_a_key(part.key, here)
             if isinstance(content, Node):
                 self._walk(content, path, depth + 1)
-            elif content and content.kind == "COMMA":
+            elif content and content.type == "COMMA":
                 index += 1
                 path = (*here, index) if is_array else here
             elif content:
-                if comma and content.kind.startswith("CLOSE"):
+                if comma and content.type.startswith("CLOSE"):
                     self._note("a trailing comma", comma)
                 self._look_at(content, path)
-            comma = content if isinstance(content, Leaf) and content.kind == "COMMA" else None
+            comma = content if isinstance(content, Token) and content.type == "COMMA" else None
 
-    def _note(self, fault: str, leaf: Leaf) -> None:
+    def _note(self, fault: str, leaf: Token) -> None:
         self.faults.setdefault(fault, leaf.start - self._start)
 
-    def _look_at_a_key(self, key: Leaf, path: Path) -> None:
-        if key.kind == "WORD":
+    def _look_at_a_key(self, key: Token, path: Path) -> None:
+        if key.type == "WORD":
             self._note("a key without quotes", key)
         else:
             self._look_at(key, path)
 
-    def _look_at(self, leaf: Leaf, path: Path) -> None:
-        kind, piece, offset = leaf.kind, leaf.text, leaf.start - self._start
+    def _look_at(self, leaf: Token, path: Path) -> None:
+        kind, piece, offset = leaf.type, leaf.text, leaf.start - self._start
         if path in SEQ_PATHS and kind in ("WORD", "STRING"):
             is_whole = re.fullmatch(r"[0-9]{1,100}(\.0+)?", piece) and _BEFORE_THE_NEXT(self._text, leaf.end)
             self.seqs.setdefault(path, set()).add(int(piece.partition(".")[0]) if is_whole else None)

@@ -2,6 +2,7 @@
 
 import re
 
+from cbg_paste.blocks.cursor import Cursor
 from cbg_paste.blocks.layout import Found
 from cbg_paste.blocks.rules import find
 from cbg_paste.blocks.signs import Clue, says_mode_a
@@ -47,13 +48,12 @@ class Thread:
 
     def _read_a_turn(self, turn: Message, bare_markup: bool) -> None:
         text, base, course = turn.text, turn.origin, self._course
-        line, line_start, counted = base.line, -base.column, 0
+        cursor, counted = Cursor(text, base.line, base.column), 0
         talk_start = 0 if base.live and base.role != "tool" and not turn.spare and not turn.footer else None
         for item in find(text, base.role):
             course.was_asked = course.was_asked or text.find(APPROVES_NOTHING, counted, item.start) >= 0
-            if breaks := text.count("\n", counted, item.start):
-                line, line_start = line + breaks, text.rfind("\n", counted, item.start)
-            counted, origin = item.start, base._replace(line=line, column=item.start - line_start)
+            line, column = cursor.move_to(counted := item.start)
+            origin = base._replace(line=line, column=column)
             if isinstance(item, Clue):
                 self._read_a_clue(turn, item, origin)
             elif (block := self._read_a_block(turn, item, origin, bare_markup)) is course.head:
