@@ -70,9 +70,8 @@ class _Part:
     @cached_property
     def _own_rules(self) -> _Rules:
         """Without those of its members and items."""
-        return _Rules(
-            {**self.rules, "properties": dict.fromkeys(self.rules.get("properties", ()), True), "items": True}
-        )
+        members = dict.fromkeys(self.rules.get("properties", ()), True)
+        return _Rules({**self.rules, "properties": members, "items": True})
 
     @cached_property
     def _inner(self) -> "dict[str | None, _Part]":

@@ -1,6 +1,5 @@
 """Damage inside a value that cannot be undone for certain. We only ever name it."""
 
-import html
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -57,5 +56,7 @@ def _reads_as_utf_8(value: str, code_page: str) -> bool:
 
 def skeleton(state: Json) -> str:
     """What no such damage changes. A garbled state and its clean copy have the same."""
-    text = html.unescape(html.unescape(" ".join(_values(state))))
+    from html import unescape
+
+    text = unescape(unescape(" ".join(_values(state))))
     return re.sub("[^A-Za-z0-9]", "", text)

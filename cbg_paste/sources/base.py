@@ -1,8 +1,7 @@
 """What every reader of a source shares."""
 
 import io
-import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from typing import IO, NamedTuple
@@ -17,8 +16,7 @@ Item = Message | Source
 REPEATS = "repeats the conversations"  # why an export's chat.html is passed over
 
 FIRST_CHUNK = 1 << 16
-CHUNK = 1 << 20
-_AHEAD = 6  # chunks
+CHUNK = 1 << 19  # small enough to stay in the processor's cache while it is searched
 
 
 class Unreadable(Exception):
@@ -61,7 +59,7 @@ class Opened:
     """A file of which the first chunk has been read, to tell its format. The rest can be read once."""
 
     def __init__(self, file: File, chunks: Iterator[bytes], attachments: Attachments) -> None:
-        self.file, self.attachments = file, attachments
+        self.file, self.name, self.attachments = file, file.name, attachments
         self.first_bytes = next(chunks, b"")
         self.encoding = marked_encoding(self.first_bytes) or file.encoding
         self.head = next(as_utf8(iter([self.first_bytes]), self.encoding), b"")  # the same, as UTF-8
@@ -85,20 +83,6 @@ def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
     while chunk := stream.read(size):
         yield chunk
         size = CHUNK
-
-
-def read_ahead(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
-    """Once a file proves long, read or inflate its next chunks on another core, if there are threads."""
-    for chunk in chunks:
-        yield chunk
-        if len(chunk) == CHUNK and sys.platform != "emscripten":
-            from concurrent.futures import ThreadPoolExecutor
-
-            with ThreadPoolExecutor(1) as pool:
-                coming = [pool.submit(next, chunks, b"") for _ in range(_AHEAD)]
-                while chunk := coming.pop(0).result():
-                    coming.append(pool.submit(next, chunks, b""))
-                    yield chunk
 
 
 def too_large(what: str) -> Unreadable:

@@ -38,7 +38,7 @@ _BLOCK_IN_THE_OPEN = rb'(?i)(?:CANON\\?_STATE\\?_DELTA|current\\?_state|state\\?
 
 def read(it: Opened) -> Read:
     """An export is streamed. Other JSON is read whole, since it may turn out to be a chat that starts with a brace."""
-    if holds_conversations(it.file.name) or _starts_with_turns(it.head):
+    if holds_conversations(it.name) or _starts_with_turns(it.head):
         return read_export(it, Records(it.utf8()))
     data = it.whole(it.utf8())
     if _is_a_text(it, data):
@@ -60,7 +60,7 @@ def _is_a_text(it: Opened, data: bytes) -> bool:
     except BrokenJson as broken:
         if not re.search(_BLOCK_IN_A_STRING, data):
             return not broken.is_cut or has_marker(data)
-        return not broken.is_cut and ".json" not in it.file.name and bool(re.search(_BLOCK_IN_THE_OPEN, data))
+        return not broken.is_cut and ".json" not in it.name and bool(re.search(_BLOCK_IN_THE_OPEN, data))
     return False
 
 
@@ -91,7 +91,7 @@ def read_export(
                     absent.update(file for files in sent for file in files if file not in attachments)
                 origin = Origin(path, f"{path}#{number}", conversation=chat.conversation)
                 yield from messages_of(chat, origin, attachments, is_wanted)
-                yield from (message for field in rest for message in strays(field, origin))
+                yield from (message for field in filter(is_wanted, rest) for message in strays(field, origin))
                 yield from attachments.left_in(origin)
             elif turn_lists.is_a_turn(fields):
                 loose_turns.append(record)

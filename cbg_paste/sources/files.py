@@ -7,15 +7,12 @@ from functools import partial
 from typing import IO
 
 from cbg_paste.model import Source
-from cbg_paste.sources.base import File, Unreadable, chunks_of, read_ahead
+from cbg_paste.sources.base import File, Unreadable, chunks_of
+from cbg_paste.wording import describe
 
 Given = str | os.PathLike[str] | IO[bytes]
 
 UNFINISHED = ".cbg-unfinished"  # the end of a temporary name; no such file is ever read as a source
-
-
-def describe(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
 
 
 def cannot_open(path: str, error: OSError) -> Source:
@@ -66,8 +63,7 @@ def _files_at(path: str, seen: set[tuple[int, int]]) -> Iterator[File | Source]:
 
 def _chunks(path: str) -> Iterator[bytes]:
     with _open(path) as stream:
-        chunks = chunks_of(stream)
-        yield from read_ahead(chunks) if stream.seekable() else chunks  # a pipe may keep a thread waiting
+        yield from chunks_of(stream)
 
 
 def _open(path: str) -> IO[bytes]:

@@ -19,24 +19,24 @@ _OTHER_ARCHIVE = rb"(?s)\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh[1-9]1AY|\x28\x
 
 
 def _is_no_chat(it: Opened) -> bool:
-    is_a_system_file = b"\0" in it.head and re.match(_SYSTEM_NAMES, it.file.name)
+    is_a_system_file = b"\0" in it.head and re.match(_SYSTEM_NAMES, it.name)
     return bool(is_a_system_file or re.match(_PICTURE_OR_SOUND, it.first_bytes))
 
 
 def _is_zip(it: Opened) -> bool:
-    is_named_so = it.file.name.endswith(".zip") and not has_marker(it.head)
+    is_named_so = it.name.endswith(".zip") and not has_marker(it.head)
     return is_named_so or it.first_bytes.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
 def _is_webarchive(it: Opened) -> bool:
     is_a_property_list = it.head.startswith(b"bplist00") or b"<plist" in it.head[:300]
-    return is_a_property_list and (b"WebMainResource" in it.head or it.file.name.endswith(".webarchive"))
+    return is_a_property_list and (b"WebMainResource" in it.head or it.name.endswith(".webarchive"))
 
 
 def _is_other_document(it: Opened) -> bool:
     if it.first_bytes.startswith(_OLD_OFFICE) or re.match(_OTHER_ARCHIVE, it.first_bytes):
         return True
-    return it.file.name.endswith(_DOCUMENT_NAMES) and (not it.head or b"\0" in it.head)
+    return it.name.endswith(_DOCUMENT_NAMES) and (not it.head or b"\0" in it.head)
 
 
 def _is_mail(it: Opened) -> bool:
@@ -56,17 +56,17 @@ def _is_binary(it: Opened) -> bool:
     zeros = it.head.count(0, 0, 4096)
     if zeros > min(len(it.head), 4096) // 10:
         return True
-    return zeros > 0 and not it.file.name.endswith(_TEXT_NAMES) and not has_marker(it.head)
+    return zeros > 0 and not it.name.endswith(_TEXT_NAMES) and not has_marker(it.head)
 
 
 def _is_html(it: Opened) -> bool:
     """Markdown may start with a tag too, and reading it as HTML would take the "<b>" out of a value."""
-    if not it.head.lstrip().startswith(b"<") or it.file.name.endswith(".json"):
+    if not it.head.lstrip().startswith(b"<") or it.name.endswith(".json"):
         return False
-    if it.file.name.endswith((".html", ".htm", ".xhtml")):
+    if it.name.endswith((".html", ".htm", ".xhtml")):
         return True
     if re.match(rb"(?i)\s*<(!doctype html|html)", it.head):
-        return not (it.file.name.endswith((".txt", ".md")) and b"\n```" in it.head)
+        return not (it.name.endswith((".txt", ".md")) and b"\n```" in it.head)
     return b"&quot;type&quot;" in it.head or b'"type"</span>' in it.head
 
 
@@ -100,7 +100,7 @@ def _other_document(it: Opened) -> Read:
 def _binary(it: Opened) -> Read:
     for _ in it.chunks:  # past the net
         pass
-    if it.file.name.endswith(_TEXT_NAMES):
+    if it.name.endswith(_TEXT_NAMES):
         raise Unreadable("wrong-encoding", "it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8")
     return _not_text(it)
 

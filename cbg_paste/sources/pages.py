@@ -22,10 +22,10 @@ def read(it: Opened) -> Read:
     if (start := _start_of_json_data(it.head)) is not None:
         from cbg_paste.sources import exports, records
 
-        if it.file.is_beside_an_export and it.file.name == "chat.html":
+        if it.file.is_beside_an_export and it.name == "chat.html":
             yield Source(it.file.path, skipped=REPEATS)
             return
-        if it.file.name.startswith("chat") or re.search(exports.TURNS_KEY, it.head):
+        if it.name.startswith("chat") or re.search(exports.TURNS_KEY, it.head):
             chunks = it.utf8()
             data = records.Records(chain([next(chunks)[start:]], chunks), only_one_list=True)
             yield from exports.read_export(it, data, unescaped=_without_entities)

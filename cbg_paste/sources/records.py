@@ -26,8 +26,8 @@ class Records:
     """The items of a list, a single value, or one value to a line."""
 
     def __init__(self, chunks: Iterator[bytes], only_one_list: bool = False) -> None:
-        self._chunks, self._only_one_list = chunks, only_one_list
-        self._data, self._at, self._dropped = b"", 0, 0
+        self._chunks, self._only_one_list = filter(None, chunks), only_one_list
+        self._data, self._at, self._dropped = bytearray(), 0, 0
         self._masked: bytes | None = None  # the data again, once msgspec has refused something in it
         self._failure: Unreadable | None = None
         self.start = 0  # the offset of the last record
@@ -49,34 +49,30 @@ class Records:
         if self._failure:
             raise self._failure
 
-    def _peek(self) -> bytes:
+    def _peek(self) -> bytearray:
         while True:
             self._at = _SPACE(self._data, self._at).end()  # type: ignore[union-attr]
             if self._at < len(self._data) or not self._read_on():
                 return self._data[self._at : self._at + 1]
 
-    def _take(self) -> bytes:
+    def _take(self) -> bytearray:
         character = self._peek()
         self._at += len(character)
         return character
 
     def _read_on(self) -> bool:
         """At least double what is waiting, so that a long record is gone over only a few times."""
-        waiting = memoryview(self._data)[self._at :]
-        if len(waiting) > limits.TEXT_BYTES:
+        if self._at:  # the records before it may still be in use, so their bytes stay where they are
+            self._data, self._dropped, self._at = self._data[self._at :], self._dropped + self._at, 0
+        if (waiting := len(self._data)) > limits.TEXT_BYTES:
             raise too_large("one conversation")
-        more: list[bytes] = []
-        wanted = min(len(waiting), limits.TEXT_BYTES - len(waiting))
+        self._masked = None
         try:
-            while wanted >= 0 and (chunk := next(self._chunks, None)) is not None:
-                more.append(chunk)
-                wanted -= len(chunk)
+            while len(self._data) <= min(2 * waiting, limits.TEXT_BYTES) and (chunk := next(self._chunks, None)):
+                self._data += chunk
         except Unreadable as error:  # what came before the break is still read
             self._failure = error
-        if more:
-            self._data, self._dropped, self._at = b"".join([waiting, *more]), self._dropped + self._at, 0
-            self._masked = None
-        return bool(more)
+        return len(self._data) > waiting
 
     def _record(self) -> memoryview:
         self._peek()

@@ -19,7 +19,7 @@ def looks_like_json(head: bytes) -> bool:
 
 def is_json(it: Opened) -> bool:
     start = it.head.strip()
-    is_named_so = holds_conversations(it.file.name) or (is_json_lines(it.file) and b"\n" in start)
+    is_named_so = holds_conversations(it.name) or (is_json_lines(it.file) and b"\n" in start)
     return looks_like_json(start) or (is_named_so and start.startswith((b"[", b"{")))
 
 
@@ -40,7 +40,7 @@ def _is_a_table(it: Opened, data: bytes) -> bool:
     """CSV doubles every quote of a block. A chat that only shows some CSV has blocks of its own."""
     haystack = Haystack(data)
     has_doubled_quotes = any(haystack.find(b'""%s""' % key) >= 0 for key in (b"state_seq", b"CANON_STATE_DELTA"))
-    if not has_doubled_quotes and not it.file.name.endswith((".csv", ".tsv")):
+    if not has_doubled_quotes and not it.name.endswith((".csv", ".tsv")):
         return False
     return not re.search(rb'(?:state_seq|CANON_STATE_DELTA)(?:"[^"]|\xe2\x80\x9d)', data)
 

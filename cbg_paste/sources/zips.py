@@ -2,8 +2,9 @@
 
 import io
 import struct
+import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import IO
 
@@ -19,7 +20,6 @@ from cbg_paste.sources.base import (
     chunks_of,
     damage_reported,
     depth_inside,
-    read_ahead,
 )
 
 try:
@@ -27,6 +27,7 @@ try:
 except ImportError:
     import zlib  # type: ignore[no-redef]
 
+_AHEAD = 6  # chunks
 _ENCRYPTED = 1  # a bit of a member's flags
 _LOCAL_HEADER = struct.Struct("<4s2xHH16xHH")  # signature, flags, method, and the sizes of name and extra field
 
@@ -73,7 +74,7 @@ def _member(path: str, depth: int, archive: zipfile.ZipFile, stream: IO[bytes], 
             if info.compress_type != zipfile.ZIP_DEFLATED:
                 yield from chunks_of(member)
             else:
-                with closing(read_ahead(_verified(_inflated(stream, info.header_offset), info))) as inflated:
+                with closing(_ahead(_verified(_inflated(stream, info.header_offset), info))) as inflated:
                     yield from inflated
 
     return File(path, info.file_size, chunks, open_member, depth=depth)
@@ -100,6 +101,20 @@ def _inflated(stream: IO[bytes], header_offset: int) -> Iterator[bytes]:
             size = CHUNK
         elif not data:
             raise EOFError("a member ends early")
+
+
+def _ahead(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
+    """Once a member proves long, inflate its next chunks on another core, if there are threads."""
+    for chunk in chunks:
+        yield chunk
+        if len(chunk) == CHUNK and sys.platform != "emscripten":
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(1) as pool:
+                coming = [pool.submit(next, chunks, b"") for _ in range(_AHEAD)]
+                while chunk := coming.pop(0).result():
+                    coming.append(pool.submit(next, chunks, b""))
+                    yield chunk
 
 
 def _verified(chunks: Iterator[bytes], info: zipfile.ZipInfo) -> Iterator[bytes]:
