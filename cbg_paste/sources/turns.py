@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from cbg_paste.model import Aside, Conversation, Json
@@ -50,29 +51,40 @@ class Position(NamedTuple):
 
 
 def in_reading_order(chat: Chat, wanted: Collection[str]) -> Iterator[Position]:
-    """The live branch, then those of the abandoned turns that are wanted."""
-    parents = chat.parents
-    children: defaultdict[str | None, list[str]] = defaultdict(list)
-    for key, parent in parents.items():
-        children[parent].append(key)
-    end = chat.last
+    """The live branch from its first wanted turn on, then those of the abandoned turns that are wanted."""
+    live = _live_branch(chat)
+    others = [key for key in wanted if key not in live]
+    abandoned = _abandoned(chat, live) if others else {}
+    yield from (Position(key, 1, is_linked=False) for key in others if key not in abandoned)
+    yield from (Position(key, live[key]) for key in dropwhile(lambda key: key not in wanted, live))
+    yield from (Position(key, number, "abandoned") for key, number in abandoned.items() if key in wanted)
+
+
+def _live_branch(chat: Chat) -> dict[str, int]:
+    """Each turn with its number. If the export does not name the last, it is the newest that has no reply."""
+    parents, end = chat.parents, chat.last
     if end not in parents:
-        leaves = [key for key in reversed(parents) if key not in children]
+        answered = set(parents.values())
+        leaves = [key for key in reversed(parents) if key not in answered]
         end = max(leaves, key=lambda key: chat.read_turn(chat.turns[key]).time or 0, default=None)
     backwards: dict[str, None] = {}
     while end is not None and end in parents and end not in backwards:
         backwards[end], end = None, parents[end]
-    live = {key: number for number, key in enumerate(reversed(backwards))}
+    return {key: number for number, key in enumerate(reversed(backwards))}
+
+
+def _abandoned(chat: Chat, live: dict[str, int]) -> dict[str, int]:
+    """The turns that branch off the live ones, each with its number."""
+    children: defaultdict[str | None, list[str]] = defaultdict(list)
+    for key, parent in reversed(chat.parents.items()):
+        children[parent].append(key)
     abandoned: dict[str, int] = {}
-    stack = [(child, live[key] + 1) for key in backwards for child in reversed(children[key]) if child not in live]
+    stack = [(child, live[key] + 1) for key in reversed(live) for child in children[key] if child not in live]
     while stack:
         key, number = stack.pop()
         abandoned[key] = number
-        stack += ((child, number + 1) for child in reversed(children[key]))
-    unlinked = (key for key in wanted if key not in live and key not in abandoned)
-    yield from (Position(key, 1, is_linked=False) for key in unlinked)
-    yield from (Position(key, number) for key, number in live.items())
-    yield from (Position(key, number, "abandoned") for key, number in abandoned.items() if key in wanted)
+        stack += ((child, number + 1) for child in children[key])
+    return abandoned
 
 
 # Any field of an export may be absent, null or of another type than last year.
