@@ -27,7 +27,7 @@ __all__ = ["Data", "Haystack", "has_marker", "marker_words", "offsets", "shows_a
 Data = bytes | bytearray | memoryview
 
 _ESCAPED_KEY = re.compile(rb"(?:state|current|operator|active|last)\\+_")
-_ESCAPE = rb"\\{1,16}+u00([2-7][0-9a-fA-F])"  # JSON inside a string has more backslashes
+_ESCAPE = rb"\\\\{0,15}+u00([2-7][0-9a-fA-F])"  # JSON inside a string has more backslashes
 _NAME = re.compile(rb"(?i)state(?:[^a-z]{1,9}|\\u[0-9a-f]{4})\Z")  # what stands before "delta" in the type or the label
 _MENTION = re.compile(
     rb"(?<=[a-z,] )(?:CANON_STATE_DELTA|\[STATE DELTA - SAVE/PASTE ONLY AS RECOVERY MATERIAL\])(?:[,.?]| [a-z]+ [a-z])"

@@ -11,7 +11,6 @@ from typing import IO
 from cbg_paste import limits
 from cbg_paste.model import Source
 from cbg_paste.sources.base import (
-    CHUNK,
     FIRST_CHUNK,
     File,
     Opened,
@@ -27,7 +26,8 @@ try:
 except ImportError:
     import zlib  # type: ignore[no-redef]
 
-_AHEAD = 6  # chunks
+_CHUNK = 1 << 21  # large, as the thread must wait for its turn several times for each
+_AHEAD = 3  # chunks
 _ENCRYPTED = 1  # a bit of a member's flags
 _LOCAL_HEADER = struct.Struct("<4s2xHH16xHH")  # signature, flags, method, and the sizes of name and extra field
 
@@ -98,7 +98,7 @@ def _inflated(stream: IO[bytes], header_offset: int) -> Iterator[bytes]:
             if _expands_too_far(inflated := inflated + len(chunk), at - header_offset):
                 raise zipfile.BadZipFile("a member expands without end")
             yield chunk
-            size = CHUNK
+            size = _CHUNK
         elif not data:
             raise EOFError("a member ends early")
 
@@ -107,7 +107,7 @@ def _ahead(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
     """Once a member proves long, inflate its next chunks on another core, if there are threads."""
     for chunk in chunks:
         yield chunk
-        if len(chunk) == CHUNK and sys.platform != "emscripten":
+        if len(chunk) == _CHUNK and sys.platform != "emscripten":
             from concurrent.futures import ThreadPoolExecutor
 
             with ThreadPoolExecutor(1) as pool:
