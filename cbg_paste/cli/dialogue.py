@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from cbg_paste.app.request import Request, Result
 from cbg_paste.cli.terminal import Terminal
-from cbg_paste.present.view import View
+from cbg_paste.present.view import Action, View
 
 
 def someone_is_there() -> bool:
@@ -25,11 +25,16 @@ def confirmed(result: Result) -> Request:
     return (question.yes if reply.startswith("y") else question.no).request
 
 
-def chosen(view: View) -> Request | None:
+def calls_for_a_choice(result: Result) -> bool:
     """To copy a suggested command would replace the chat on the clipboard, so the actions are offered by number."""
+    is_held = result.answer is not None and result.answer.verdict == "hold"
+    return is_held and result.request.copy and result.request.purpose == "paste"
+
+
+def chosen(view: View) -> Action | None:
     numbers = [str(number) for number in range(1, len(view.actions) + 1)]
     reply = _ask("Type a number, or just Enter to stop:", ("", *numbers))
-    return view.actions[int(reply) - 1].request if reply else None
+    return view.actions[int(reply) - 1] if reply else None
 
 
 def _ask(prompt: str, replies: Container[str]) -> str:

@@ -7,7 +7,7 @@ from unicodedata import combining, east_asian_width
 
 from cbg_paste.app.request import FRONT_END
 from cbg_paste.cli.spelling import spell
-from cbg_paste.present.view import Action, Excerpt, Line, Part, Styled, Table, View
+from cbg_paste.present.view import Action, Excerpt, Line, Part, Section, Styled, Table, View, text_of
 from cbg_paste.wording import inert
 
 _COLOURS = {
@@ -35,19 +35,24 @@ class Terminal:
         if view.word:
             self.line(view.word, "  ", view.sentence)
         for section in view.sections:
-            self.stream.write("\n" if section.name else "")
-            if section.title:
-                self.line(Styled(section.title, "strong"))
-            for item in section.items:
-                if isinstance(item, Line):
-                    self.line("  " * item.indent, *item.parts)
-                elif isinstance(item, Excerpt):
-                    self.line(f"  {item.number} | {item.before}{item.after}")
-                    self.line(f"  {' ' * len(str(item.number))} | {' ' * _width(item.before)}", Styled("^", "bad"))
-                else:
-                    self._table(item)
+            self._section(section)
         if view.actions:
             self._actions(view.actions, numbered)
+
+    def _section(self, section: Section) -> None:
+        self.stream.write("\n" if section.name else "")
+        if section.title:
+            self.line(Styled(section.title, "strong"))
+        widest = max((len(text_of(item.marker)) for item in section.items if isinstance(item, Line)), default=0)
+        for item in section.items:
+            if isinstance(item, Line):
+                gap = " " * (widest + 1 - len(text_of(item.marker))) if item.marker else ""
+                self.line("  " * item.indent, item.marker, gap, *item.parts)
+            elif isinstance(item, Excerpt):
+                self.line(f"  {item.number} | {item.before}{item.after}")
+                self.line(f"  {' ' * len(str(item.number))} | {' ' * _width(item.before)}", Styled("^", "bad"))
+            else:
+                self._table(item)
 
     def _actions(self, actions: list[Action], numbered: bool) -> None:
         self.line()
@@ -68,7 +73,7 @@ class Terminal:
         self.stream.write("".join(map(self._painted, parts)).rstrip(" ") + "\n")
 
     def _table(self, table: Table) -> None:
-        widths = [[_width(cell if isinstance(cell, str) else cell.text) for cell in row] for row in table.rows]
+        widths = [[_width(text_of(cell)) for cell in row] for row in table.rows]
         columns = [min(max(column), _WIDEST_COLUMN) for column in zip(*widths, strict=True)]
         for row, used in zip(table.rows, widths, strict=True):
             parts: list[Part] = ["  "]

@@ -9,7 +9,6 @@ from cbg_paste.present.glossary import Explainer
 from cbg_paste.present.view import Excerpt, Line, Part, Section, Styled, Table
 from cbg_paste.wording import inert
 
-_MARKER = re.compile(r"(-|[0-9]\.|Was:|Now:|Differs:) +")  # a terminal lines these up with spaces
 _OUR_WORD = re.compile("(the|an?|narrowing|approval) ")
 _STOPS = ("snapshot", "rejected", "gap", "fork", "restart")
 
@@ -44,13 +43,8 @@ def _item(item: Line | Table | Excerpt, explainer: Explainer | None) -> Json:
         return {"is": "excerpt", "number": item.number, "before": inert(item.before), "after": inert(item.after)}
     if isinstance(item, Table):
         return {"is": "table", "rows": [[spans([cell], explainer) for cell in row] for row in item.rows]}
-    parts, marker = list(item.parts), ""
-    if item.indent and parts and isinstance(parts[0], str) and (found := _MARKER.match(parts[0])):
-        marker, parts[0] = found[1].replace("-", "•"), parts[0][found.end() :]
-    elif parts and isinstance(parts[0], Styled) and parts[0].text in ("+", "-", "~"):
-        marker, parts = parts[0].text.replace("-", "−"), parts[1:]
-        parts[:1] = [part.lstrip() if isinstance(part, str) else part for part in parts[:1]]
-    return {"is": "line", "indent": item.indent, "marker": marker, "spans": spans(parts, explainer)}
+    marker = item.marker.text.replace("-", "−") if isinstance(item.marker, Styled) else item.marker.replace("-", "•")
+    return {"is": "line", "indent": item.indent, "marker": marker, "spans": spans(item.parts, explainer)}
 
 
 def timeline(sections: Sequence[Section], steps: Sequence[Step], explainer: Explainer) -> list[Json]:

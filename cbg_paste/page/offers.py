@@ -7,8 +7,8 @@ from cbg_paste.model import Json
 from cbg_paste.page.drawing import spans
 from cbg_paste.present.buttons import Words, words_for
 from cbg_paste.present.glossary import Explainer
-from cbg_paste.present.preflight_view import show_outcome
-from cbg_paste.present.view import Action, Line, Styled, View
+from cbg_paste.present.outcome import advice
+from cbg_paste.present.view import Action
 from cbg_paste.wording import inert
 
 STATE = "SESSION_STATE.json"
@@ -48,10 +48,7 @@ def handing_over(words: Words, request: Request, whole: Report) -> Json:
     if not result.deliveries or not result.answer:
         why = "; ".join(str(refusal) for _, refusal in result.refusals)
         return button(Words(words.label, f"This cannot be done: {why}."), "nothing")
-    show_outcome(view := View(), result, result.answer)
-    lines = (item.parts for section in view.sections for item in section.items if isinstance(item, Line))
-    then = ["".join(map(str, parts)) for parts in lines if not any(isinstance(part, Styled) for part in parts)]
-    then += [_COME_BACK] * (request.purpose == "ask-again")
+    then = advice(result, result.answer) + [_COME_BACK] * (request.purpose == "ask-again")
     text, does = result.deliveries[0].text, "download" if request.state else "copy"
     return button(words, does, text=text, file=request.state, advice=list(map(inert, then)))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cbg_paste.present.view import Line, Part, View
+from cbg_paste.present.view import Line, Part, View, text_of
 from cbg_paste.wording import inert
 
 
@@ -19,5 +19,5 @@ def markdown_lines(view: View) -> Iterator[str]:
 
 def _escaped(part: Part) -> str:
     """A backslash goes before all that could start markup, a link, a list or an entity."""
-    text = inert(part if isinstance(part, str) else part.text)
+    text = inert(text_of(part))
     return re.sub(r"[\\`*_\[\]<>&#|~$!@]|:(?=//)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )", r"\\\g<0>", text)

@@ -18,9 +18,7 @@ def view_of(result: Result) -> View:
     rejected = sum(not block.accepted for block in blocks)
     if len(blocks) == 1:
         what = f"{'The delta' if blocks[0].is_delta else 'The state'} ({seq_of(blocks[0])})"
-        sentence = (
-            f"{what} restores nothing: it is only L1 recovery text." if rejected else f"{what} is a recovery source."
-        )
+        sentence = f"{what} {'restores nothing: it is only L1 recovery text' if rejected else 'is a recovery source'}."
     elif rejected:
         verbs = "restores nothing: it is" if rejected == 1 else "restore nothing: they are"
         sentence = f"{rejected:,} of {count(len(blocks), 'block')} {verbs} only L1 recovery text."

@@ -29,9 +29,8 @@ def _show_steps(view: View, steps: Sequence[Step]) -> None:
             view.section("project", f"Project {step.project}" if step.project else "No Project")
         view.section("fork" if step.is_fork else "restart" if step.is_restart else step.kind)
         if step.block is None:
-            view.line(
-                Styled(f"seq {seq_range(step.seq or 0, step.last_seq or 0)}", "warn"), "  gap: no block was found"
-            )
+            seqs = seq_range(step.seq or 0, step.last_seq or 0)
+            view.line(Styled(f"seq {seqs}", "warn"), "  gap: no block was found")
         else:
             _show_block(view, step, step.block)
 
@@ -56,6 +55,6 @@ def _show_block(view: View, step: Step, block: Block) -> None:
         view.line(f"since {seq_of(step.since)}:", indent=2)
     for change in step.changes:
         sign = "+" if change.before is None else "-" if change.after is None else "~"
-        view.line(Styled(sign, _TONES[sign]), f" {change}", indent=2)
+        view.line(str(change), indent=2, marker=Styled(sign, _TONES[sign]))
     if step.since and not step.changes:
         view.line("no entry changed", indent=2)

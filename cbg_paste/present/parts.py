@@ -77,22 +77,24 @@ def show_findings(view: View, block: Block, findings: Iterable[Finding]) -> None
         row = (found.line or 0) - block.origin.line
         column = (found.column or 1) - (1 if row else block.origin.column)
         if row or column or found.code == "truncated":
-            before, after = (
-                part.replace("\t", " ") for part in (lines[row][:column], lines[row][column : column + _AROUND + 1])
-            )
-            before = before if len(before) <= _AROUND + 3 else "..." + before[-_AROUND:]
-            view.add(Excerpt(found.line or 0, before, shorten(after, _AROUND)))
+            view.add(_excerpt(found.line or 0, lines[row], column))
         if others:
             view.line(f"The same in {len(others):,} more {'entry' if len(others) == 1 else 'entries'}.", indent=1)
         view.advise(found.hint)
 
 
+def _excerpt(number: int, line: str, column: int) -> Excerpt:
+    before = line[:column] if column <= _AROUND + 3 else "..." + line[column - _AROUND : column]
+    after = shorten(line[column : column + _AROUND + 1], _AROUND)
+    return Excerpt(number, before.replace("\t", " "), after.replace("\t", " "))
+
+
 def show_recovery_sources(view: View) -> None:
     view.section("recovery-sources")
     view.line("CBG restores a record from only three sources:")
-    view.line("1. a SESSION_STATE.json that you downloaded: upload it before the first message", indent=1)
-    view.line("2. a pasted CANON_STATE_DELTA whose current_state is complete and valid", indent=1)
-    view.line("3. your explicit authorisation to rebuild it from the evidence, marked L1A", indent=1)
+    view.line("a SESSION_STATE.json that you downloaded: upload it before the first message", indent=1, marker="1.")
+    view.line("a pasted CANON_STATE_DELTA whose current_state is complete and valid", indent=1, marker="2.")
+    view.line("your explicit authorisation to rebuild it from the evidence, marked L1A", indent=1, marker="3.")
 
 
 def show_reading(view: View, result: Result, always: bool = False) -> None:

@@ -1,23 +1,22 @@
 """What do I start the next chat with? The verdict, what it rests on, and the one next action."""
 
+from collections import Counter
+
 from cbg_paste import Block, Preflight
-from cbg_paste.app.request import FRONT_END, Result
-from cbg_paste.codes import CODES
-from cbg_paste.present import parts, reasons
+from cbg_paste.app.request import Result
+from cbg_paste.present import outcome, parts, reasons
 from cbg_paste.present.actions import next_steps, question
 from cbg_paste.present.view import Styled, View
 from cbg_paste.recovery.echoes import echoes
-from cbg_paste.recovery.handover import LONGEST_PASTE, l1a_material
-from cbg_paste.wording import count, listing, name, place, seq_of, shorten
+from cbg_paste.wording import count, listing, place, seq_of, shorten
 
 _MOST_TURNS, _MOST_CHANGES = 3, 3
-_UPLOAD = "Upload it as SESSION_STATE.json, before the first message of the next chat."
-_MESSAGES = {
-    "paste": ("the paste message", "Paste it as the first message of the next chat."),
-    "ask-again": ("the request", "Paste it into the old chat."),
-    "authorize-l1a": ("your L1A authorisation", "Read it, then paste it into the next chat."),
-    "fresh-install": ("a fresh-install declaration", "Paste it as the first message of the new chat."),
-}
+_WHERE_TO_LOOK = (
+    "the old chat: go to its end, select all, and copy",
+    "a downloaded state file: SESSION_STATE.json, in Downloads or among the Project Sources",
+    "an account export: in ChatGPT, open Settings, Data controls, Export",
+)
+_NOT_IN_FORCE = {"pending_persistence": "approved but not yet saved", "revoked": "revoked"}
 
 
 def view_of(result: Result) -> View:
@@ -36,7 +35,7 @@ def view_of(result: Result) -> View:
         if not answer.candidate and not is_made and (answer.report.blocks or not answer.report.left_out):
             _show_recovery_mode(view)
     parts.show_reading(view, result, always=not answer.report.blocks and not is_made)
-    show_outcome(view, result, answer)
+    outcome.show(view, result, answer)
     view.actions, view.question = next_steps(result, answer), question(result, answer)
     return view
 
@@ -51,10 +50,10 @@ def _sentence(result: Result, answer: Preflight) -> str:
         sentence = f"{sentence[:-1]} ({answer.holds[0].code})."
     elif not answer.candidate and report.unread:
         sentence = "A source could not be read, and nothing else can restore the record."
+    elif not report.blocks and report.left_out:
+        sentence = "There are blocks, but none in the part that you narrowed to."
     elif not report.blocks:
-        sentence = (
-            "There are blocks, but none in the part that you narrowed to." if report.left_out else "No block was found."
-        )
+        sentence = "No block was found."
     if result.refusals or result.failed:
         is_partial = any(not delivery.error for delivery in result.deliveries)
         sentence += f" {'Not everything' if is_partial else 'Nothing'} was handed over."
@@ -76,29 +75,38 @@ def show_what_was_said(view: View, answer: Preflight) -> None:
 
 
 def _show_what_is_restored(view: View, answer: Preflight, block: Block) -> None:
-    statuses = [entry["status"] for entry in block.record["authorized_deltas"]]
-    approvals = f"{count(statuses.count('persisted'), 'approval')} in force"
-    for status, words in (("pending_persistence", "approved but not yet saved"), ("revoked", "revoked")):
-        approvals += f", {statuses.count(status):,} {words}" if status in statuses else ""
-    own, chat = answer.now and answer.now.candidate, block.origin.conversation
-    step = [one for one in own.step() if one.event != "restamped"] if own and own.parent else []
-    step = [one for one in step if one.subject not in ("source", "artifact") and one.event != "renumbered"] or step
-    changed = [shorten(str(change), 100) for change in step[:_MOST_CHANGES]]
-    changed += [f"and {len(step) - _MOST_CHANGES:,} more, which the history lists"] * (len(step) > _MOST_CHANGES)
-    idle = len(echoes(answer.report.blocks))
-    passed = sum(not one.accepted for one in answer.report.live) - idle - len(answer.maybe_newer)
-    others = [f"{count(passed, 'unusable block')} that cannot be newer"] * (passed > 0) + [
-        f"{count(idle, 'repeat')}"
-    ] * bool(idle)
+    chat = block.origin.conversation
     rows = [
-        ("Restores", approvals),
+        ("Restores", _approvals(block)),
         ("From", f"{place(block.origin)} ({block.id}){f'  {chat.url}' if chat and chat.url else ''}"),
         ("Last decision", shorten(block.summary or "", 200)),
-        *(("" if index else "It changed", change) for index, change in enumerate(changed)),
-        ("Passed over", listing(others)),
+        *(("" if index else "It changed", change) for index, change in enumerate(_last_changes(answer))),
+        ("Passed over", _passed_over(answer)),
     ]
     view.section("restores")
     view.table([(Styled(title, "faint"), value) for title, value in rows if value])
+
+
+def _approvals(block: Block) -> str:
+    statuses = Counter(entry["status"] for entry in block.record["authorized_deltas"])
+    others = (f"{statuses[status]:,} {words}" for status, words in _NOT_IN_FORCE.items() if statuses[status])
+    return ", ".join([f"{count(statuses['persisted'], 'approval')} in force", *others])
+
+
+def _last_changes(answer: Preflight) -> list[str]:
+    """Sources, artifacts and new ids are shown only if nothing else changed."""
+    own = answer.now and answer.now.candidate
+    step = [one for one in own.step() if one.event != "restamped"] if own and own.parent else []
+    step = [one for one in step if one.subject not in ("source", "artifact") and one.event != "renumbered"] or step
+    shown, more = [shorten(str(change), 100) for change in step[:_MOST_CHANGES]], len(step) - _MOST_CHANGES
+    return [*shown, f"and {more:,} more, which the history lists"] if more > 0 else shown
+
+
+def _passed_over(answer: Preflight) -> str:
+    repeats = len(echoes(answer.report.blocks))
+    older = sum(not block.accepted for block in answer.report.live) - repeats - len(answer.maybe_newer)
+    kinds = ((older, f"{count(older, 'unusable block')} that cannot be newer"), (repeats, count(repeats, "repeat")))
+    return listing(words for number, words in kinds if number > 0)
 
 
 def _show_recovery_mode(view: View) -> None:
@@ -109,36 +117,5 @@ def _show_recovery_mode(view: View) -> None:
     parts.show_recovery_sources(view)
     view.section("where-to-look")
     view.line("Where to look next:")
-    view.line("- the old chat: go to its end, select all, and copy", indent=1)
-    view.line("- a downloaded state file: SESSION_STATE.json, in Downloads or among the Project Sources", indent=1)
-    view.line("- an account export: in ChatGPT, open Settings, Data controls, Export", indent=1)
-
-
-def show_outcome(view: View, result: Result, answer: Preflight) -> None:
-    view.section("outcome")
-    purpose = result.request.purpose
-    for what, refusal in result.refusals:
-        if refusal.code != "not-ready":  # the headline says so
-            view.line(Styled(f"No {what} was made: ", "bad"), f"{refusal}.")
-    if (rescued := result.rescued) and not rescued.error:
-        view.line(f"The clipboard held blocks that this message does not carry. They are kept in {rescued.folder}")
-    advice = {}
-    for what, to, _, error in result.deliveries:
-        thing, step = _MESSAGES[purpose] if what == "message" else ("the state", _UPLOAD)
-        where = {None: "the clipboard", FRONT_END: "standard output"}.get(to, to)
-        if error:
-            view.line(Styled(f"Could not {'write' if to else 'copy'} {thing} to {where}: ", "bad"), f"{error}.")
-            view.advise(CODES[error.code].remedy)
-        else:
-            view.line(Styled(f"{'Wrote' if to else 'Copied'} {thing} to {where}.", "good"))
-            advice[step] = what
-    if "message" in advice.values() and purpose == "authorize-l1a":
-        view.line(f"It holds, as L1 recovery text: {listing(map(name, l1a_material(answer)), 1000) or 'no block'}.")
-    for step in advice:
-        view.line(step)
-    if "message" in advice.values() and len(result.message or "") > LONGEST_PASTE:
-        view.line(
-            "It is long, so ChatGPT may turn it into an attachment. If so, send that with its first line typed above."
-        )
-    if result.request.copy and result.message is None:
-        view.line("The clipboard is as it was.")
+    for where in _WHERE_TO_LOOK:
+        view.line(where, indent=1, marker="-")

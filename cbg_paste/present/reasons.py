@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 from itertools import groupby
 
-from cbg_paste import Block, Finding, Preflight, Sign
+from cbg_paste import Finding, Preflight, Sign
 from cbg_paste.codes import CODES
 from cbg_paste.present import parts
 from cbg_paste.present.view import Part, Styled, View
@@ -18,17 +18,21 @@ _SAID_ELSEWHERE = ("guide-form", "cleaned", "odd-basis", "approval-pending")
 
 
 def show(view: View, answer: Preflight) -> None:
-    holds = [
-        (found, hold.case)
-        for found, hold in zip(answer.findings, answer.holds, strict=False)
-        if hold.code != "unread-source"
-    ]
-    for code, group in groupby(holds, key=lambda pair: pair[0].code):
-        _show_a_hold(view, list(group), is_the_headline=answer.verdict == "hold" and code == answer.holds[0].code)
-        if not answer.block:  # else a pick has settled it
-            view.advise(CODES[code].remedy)
+    """The holds, the faults of what may be newer, and the notes."""
+    holds = [(found, hold.case) for found, hold in zip(answer.findings, answer.holds, strict=False)]
+    for code, cases in groupby(holds, key=lambda pair: pair[0].code):
+        if code != "unread-source":
+            _show_a_hold(view, list(cases), is_the_headline=answer.verdict == "hold" and code == answer.holds[0].code)
+            if not answer.block:  # else a pick has settled it
+                view.advise(CODES[code].remedy)
+        if code == "several-projects" and not answer.block:
+            return  # all the rest comes of comparing records that have nothing to do with each other
     for block in answer.maybe_newer[-_MOST_BLOCKS:]:
         parts.show_findings(view, block, (found for found in block.findings if found.severity == "error"))
+    _show_the_notes(view, answer)
+
+
+def _show_the_notes(view: View, answer: Preflight) -> None:
     view.section("notes")
     own = [found for found in answer.block.findings if found.code not in _SAID_ELSEWHERE] if answer.block else []
     notes = [*answer.findings[len(answer.holds) :], *sorted(own, key=lambda found: found.code)]
@@ -46,13 +50,11 @@ def _show_a_hold(view: View, cases: list[tuple[Finding, Case]], is_the_headline:
     view.section("hold")
     if not is_the_headline:
         view.line(*parts.titled(cases[0][0]))
-    for _, (_, message, about) in cases[-_MOST_CASES:]:
+    for _, (_, message, about, brief) in cases[-_MOST_CASES:]:
         if isinstance(about, Difference) and about.own and about.kind == "rewritten":
             _show_the_words(view, about, about.own)
-        elif isinstance(about, Block) and not about.accepted:
-            view.line(re.sub(r" is L1 recovery text \(.*?\), and", "", message), indent=1)
         else:
-            view.line(message, indent=1)
+            view.line(brief or message, indent=1)
         if isinstance(about, Sign) and about.text:
             view.line(f"“{about.text}”", indent=2)
     if len(cases) > _MOST_CASES:
@@ -64,9 +66,9 @@ def _show_the_words(view: View, difference: Difference, own: dict[str, str]) -> 
     field = "target" if scope_of(approved) == scope_of(own) else "scope"
     was, now, swaps = word_by_word(approved.get(field, ""), own.get(field, ""))
     view.line(f"the {field} of approval {own['delta_id']}, since {name(difference.other.snapshot.block)}:", indent=1)
-    view.line("Was:     ", *was, indent=2)
-    view.line("Now:     ", *now, indent=2)
-    view.line(f"Differs: {listing(swaps, 5)}", indent=2)
+    view.line(*was, indent=2, marker="Was:")
+    view.line(*now, indent=2, marker="Now:")
+    view.line(listing(swaps, 5), indent=2, marker="Differs:")
 
 
 def word_by_word(old: str, new: str) -> tuple[list[Part], list[Part], list[str]]:

@@ -17,13 +17,9 @@ _LEGEND = {"!": "! rejected", "?": "? seq not readable", "(": "( ) abandoned bra
 
 def view_of(result: Result) -> View:
     blocks, groups = result.report.blocks, result.groups
-    accepted, noun = (
-        sum(block.accepted for block in blocks),
-        "chat" if all(b.origin.message for b in blocks) else "place",
-    )
-    sentence = (
-        f"{count(len(blocks), 'block')} in {count(sum(len(g.chats) for g in groups), noun)}; {accepted:,} accepted."
-    )
+    accepted, chats = sum(block.accepted for block in blocks), sum(len(group.chats) for group in groups)
+    noun = "chat" if all(block.origin.message for block in blocks) else "place"
+    sentence = f"{count(len(blocks), 'block')} in {count(chats, noun)}; {accepted:,} accepted."
     view = parts.begin(result, Styled("FOUND", "good" if accepted else "bad"), sentence)
     _show_groups(view, groups)
     parts.finish(view, result, always_name_sources=bool(blocks))
@@ -61,12 +57,8 @@ def _row(chat: list[Block]) -> tuple[str, str, str, str]:
     conversation = origin.conversation if origin.message or (origin.conversation and origin.conversation.id) else None
     title = shorten(conversation.title or "Untitled", 50) if conversation else origin.path
     day = datetime.fromtimestamp(time).strftime("%Y-%m-%d") if (time := last_active(chat)) else "no date"
-    return (
-        title,
-        day,
-        _run_of_seqs([one for one in chat if id(one) not in idle] or chat),
-        (conversation and conversation.url) or "",
-    )
+    seqs = _run_of_seqs([one for one in chat if id(one) not in idle] or chat)
+    return title, day, seqs, (conversation and conversation.url) or ""
 
 
 def _run_of_seqs(chat: list[Block]) -> str:

@@ -57,20 +57,19 @@ def view_of(result: Result) -> View:
         rest = f" So this, {seq_of(block)}, may not be your true record." if block else ""
         view = View(parts.verdict(answer), parts.in_a_sentence(answer) + rest)
     parts.show_unread(view, result.report)
-    for (name, entries), (_, title, _, _, describe) in (
-        zip(chapters(block.record), _CHAPTERS, strict=True) if block else ()
-    ):
-        if entries or name == "in_force":
-            view.section(name, f"{title} ({len(entries):,})")
-        for entry_id, words, facts in map(describe, entries):
-            about = f" ({', '.join(filter(None, facts))})" if any(facts) else ""
-            view.line(
-                Styled(f"{entry_id}: " if entry_id and words else entry_id, "strong"),
-                words,
-                Styled(about, "faint"),
-                indent=1,
-            )
+    if block:
+        _show_the_record(view, block.record)
     parts.show_reading(view, result, always=not block)
     if not answer.block:
         view.actions.append(Action("preflight", "Why, and what to do", result.request.again("preflight")))
     return view
+
+
+def _show_the_record(view: View, state: Json) -> None:
+    for (name, entries), (_, title, _, _, describe) in zip(chapters(state), _CHAPTERS, strict=True):
+        if entries or name == "in_force":
+            view.section(name, f"{title} ({len(entries):,})")
+        for entry_id, words, facts in map(describe, entries):
+            lead = f"{entry_id}: " if entry_id and words else entry_id
+            about = f" ({', '.join(filter(None, facts))})" if any(facts) else ""
+            view.line(Styled(lead, "strong"), words, Styled(about, "faint"), indent=1)

@@ -16,9 +16,14 @@ class Styled(NamedTuple):
 Part = str | Styled
 
 
+def text_of(part: Part) -> str:
+    return part if isinstance(part, str) else part.text
+
+
 class Line(NamedTuple):
     parts: tuple[Part, ...]
     indent: int = 0
+    marker: Part = ""  # of a list's item: "-", "1.", "Was:"
 
 
 class Table(NamedTuple):
@@ -73,8 +78,8 @@ class View:
     def add(self, item: Line | Table | Excerpt) -> None:
         self._sections[-1].items.append(item)
 
-    def line(self, *parts: Part, indent: int = 0) -> None:
-        self.add(Line(parts, indent))
+    def line(self, *parts: Part, indent: int = 0, marker: Part = "") -> None:
+        self.add(Line(parts, indent, marker))
 
     def advise(self, advice: str) -> None:
         """Each piece of advice is given once."""

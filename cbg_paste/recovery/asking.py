@@ -57,16 +57,15 @@ def block_to_ask_for(answer: Preflight) -> Block | None:
 def _send_again(block: Block) -> str:
     which = f"The last {DELTA_TYPE if block.is_delta else 'SESSION_STATE'} that I have from you"
     faults = dict.fromkeys(f"- {_in_words(found.message)}" for found in block.findings if found.severity == "error")
-    return f"{which}{'' if block.seq is None else f' (seq {block.seq})'} cannot be used for recovery:\n\n" + "\n".join(
-        faults
-    )
+    seq = "" if block.seq is None else f" (seq {block.seq})"
+    return "\n".join([f"{which}{seq} cannot be used for recovery:", "", *faults])
 
 
 def _other_steps(answer: Preflight, codes: list[str], has_entries: bool) -> Iterator[str]:
     if "garbled" in codes and answer.candidate:
         values = "".join(f"\n- {_quoted(value)}" for value in garbled_values(answer.candidate))
         yield f"These values of your last delta reached me garbled. Send it again, with their true letters:{values}"
-    for code, (_, _, about) in answer.holds:
+    for code, about in answer.subjects:
         if code == "not-recorded" and isinstance(about, Block):
             decision = _quoted(str(about.summary))
             yield f"Your last delta gives this decision, but its record does not show it. Record it:\n- {decision}"
@@ -98,7 +97,7 @@ def _numbering(answer: Preflight, codes: list[str], block: Block | None) -> str:
 def entries_in_dispute(answer: Preflight) -> Iterator[str]:
     """Each quoted whole, under a line that says what is the matter with it."""
     seen: list[Json] = []
-    for code, (_, _, about) in (hold for hold in answer.holds if hold.code in _COMPARED):
+    for code, about in (subject for subject in answer.subjects if subject[0] in _COMPARED):
         if isinstance(about, Difference):
             found = [(_DIFFERENCES[about.kind], about.other.fields)]
             found += [("As it now stands", about.own)] if about.kind == "rewritten" and about.own else []
@@ -114,12 +113,7 @@ def entries_in_dispute(answer: Preflight) -> Iterator[str]:
 
 def _quoted(value: object) -> str:
     """As it is, if it is plain. Else as a JSON string, escaped so that nothing in it can be taken for a mark."""
-    if (
-        isinstance(value, str)
-        and value.isprintable()
-        and not has_marker(value)
-        and not re.search(r"[{\[`]|DELTA", value)
-    ):
+    if isinstance(value, str) and value.isprintable() and not (has_marker(value) or re.search(r"[{\[`]|DELTA", value)):
         return value
     text = "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in json.dumps(value, ensure_ascii=False))
     return re.sub(r"[{\[`_]|(?<=DELT)A|(?<=DRAF)T|(?<=SAV)E", lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -24,7 +24,7 @@ def choices(answer: Preflight) -> list[Choice]:
     if now is None:
         return []
     options: list[Snapshot | None] = [now.candidate]
-    for code, (_, _, about) in answer.holds:
+    for code, about in answer.subjects:
         if isinstance(about, Difference):
             options.append(about.other.snapshot if about.kind != "rewritten" else _last_with_those_words(now, about))
         elif isinstance(about, Block):
@@ -49,7 +49,7 @@ def _losses(answer: Preflight, now: Situation, snapshot: Snapshot) -> list[str]:
     losses = [
         f"{what[kind]}{quote(other.fields['scope'], 50)}" for kind, other, _ in now.approvals.differences(snapshot)
     ]
-    for code, (_, _, about) in answer.holds:
+    for code, about in answer.subjects:
         if code in ("conflict", "out-of-order") and isinstance(about, Block):
             other = now.candidate.block if now.lineage.at(about.id) is snapshot else about
             theirs = (one for one in changes(snapshot.state, other.record) if one.subject != "approval" and one.after)

@@ -20,12 +20,11 @@ def is_the_template(block: Block) -> bool:
 def echoes(blocks: Sequence[Block]) -> set[int]:
     """The identity of each block that only repeats something: an accepted state, or beside one the template."""
     states = [block for block in blocks if not block.is_delta and not block.accepted]
-    templates = (
-        {id(one) for one in states if is_the_template(one)} if states and any(b.accepted for b in blocks) else set()
-    )
-    shown = list(filter(is_shown_state, states))
+    if not states or not any(block.accepted for block in blocks):
+        return set()
+    templates, shown = set(map(id, filter(is_the_template, states))), list(filter(is_shown_state, states))
     accepted: dict[int | None, list[Json]] = defaultdict(list)
-    for block in blocks if shown else ():
-        accepted[block.highest_seq] += [block.record] if block.accepted else []
+    for block in (block for block in blocks if block.accepted):
+        accepted[block.highest_seq].append(block.record)
     contents = {seq: set(map(all_content, accepted[seq])) for seq in {block.seq for block in shown}}
     return templates | {id(block) for block in shown if all_content(block.record) in contents[block.seq]}

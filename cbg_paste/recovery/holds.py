@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from cbg_paste.judge.course import occurrence
-from cbg_paste.model import Block, Sign, projects_of
+from cbg_paste.model import Block, Json, Report, Sign, projects_of
 from cbg_paste.recovery.approvals import Difference
 from cbg_paste.recovery.garbling import damage_in, garbled_values
-from cbg_paste.recovery.lineage import MOST_RIVALS, Snapshot, is_later
+from cbg_paste.recovery.lineage import MOST_RIVALS, Lineage, Snapshot, is_later
 from cbg_paste.recovery.sameness import all_content, content, scope_of
 from cbg_paste.recovery.situation import Situation
 from cbg_paste.recovery.states import changes
@@ -18,6 +18,7 @@ class Case(NamedTuple):
     key: str  # the same whenever this very case is found again, so that a pick can settle it
     message: str
     about: Block | Sign | Difference | None = None
+    brief: str = ""  # the message without what the hold's headline says already
 
 
 DOUBTS = {
@@ -35,6 +36,34 @@ _SIGNS = {
 _RECORDED = ("authorized_deltas", "open_conflicts", "pending_decisions")
 
 
+def left_out(now: Situation) -> Iterator[Case]:
+    """What narrowing left out of this record is put back, to see whether it would have changed the answer."""
+    blocks, signs = _left_out_of_this_record(now)
+    if not blocks and not signs:
+        return
+    wider = Report((*now.report.live, *blocks), (), signs=tuple(signs))
+    lineage, hidden = Lineage(wider.blocks), {block.id for block in blocks}
+    whole = Situation(wider, lineage, own := lineage.at(now.candidate.block.id) or now.candidate)
+    newer = [one.block for one in lineage.snapshots if one.rank >= own.rank and one is not own]
+    for block in (*newer[::-1], *(block for block, _ in whole.maybe_newer)):
+        if block.id in hidden:
+            yield Case(block.id, f"narrowing left out {name(block)}, which may be newer", block)
+    for sign, seen in whole.signs:
+        yield Case(seen.spot, f"narrowing left out a sign of a change, at {place(sign.origin)}", sign)
+
+
+def _left_out_of_this_record(now: Situation) -> tuple[list[Block], list[Sign]]:
+    """What lies in the candidate's Project, or in a chat that shares an approval with it."""
+    scopes, project = set(_scopes(now.candidate.state)), now.candidate.block.origin.project
+    live = [block for block in now.report.left_out if block.origin.live]
+    threads = {block.origin.thread for block in live if block.accepted and scopes.intersection(_scopes(block.record))}
+
+    def belongs(item: Block | Sign) -> bool:
+        return item.origin.thread in threads or bool(project and item.origin.project == project)
+
+    return list(filter(belongs, live)), list(filter(belongs, now.report.left_out_signs))
+
+
 def several_projects(now: Situation) -> Iterator[Case]:
     projects = projects_of(block for block in now.report.live if block.accepted)
     if len(projects) > 1:
@@ -44,7 +73,8 @@ def several_projects(now: Situation) -> Iterator[Case]:
 def newer_rejected(now: Situation) -> Iterator[Case]:
     for block, reason in now.maybe_newer:
         key = f"{block.id} {block.seq is None and sorted(str(one.after) for one in block.sightings)}"
-        yield Case(key, f"{name(block)} is L1 recovery text ({listing(block.errors)}), and {reason}", block)
+        message = f"{name(block)} is L1 recovery text ({listing(block.errors)}), and {reason}"
+        yield Case(key, message, block, f"{name(block)} {reason}")
 
 
 def moved_on(now: Situation) -> Iterator[Case]:
@@ -60,9 +90,8 @@ def conflict(now: Situation) -> Iterator[Case]:
     rivals += {block.id: block for block in now.shown_later if block.seq == own.seq}.values()
     for rival in rivals[-MOST_RIVALS:]:
         how = "; ".join(map(str, changes(rival.record, own.state)))
-        yield Case(
-            rival.id, f"{name(own.block)} ({own.block.id}) differs from {name(rival)} ({rival.id}): {how}", rival
-        )
+        message = f"{name(own.block)} ({own.block.id}) differs from {name(rival)} ({rival.id}): {how}"
+        yield Case(rival.id, message, rival)
 
 
 def _is_corrected(now: Situation, rival: Snapshot) -> bool:
@@ -73,29 +102,25 @@ def _is_corrected(now: Situation, rival: Snapshot) -> bool:
 
 def out_of_order(now: Situation) -> Iterator[Case]:
     own = now.candidate
-    approvals = sorted(map(scope_of, own.entries))
-    lower = [
-        one for one in now.lineage.snapshots if one.run == own.run and one.seq < own.seq and one.position > own.position
-    ]
-    later = [(one.block, one in now.since) for one in lower if one in now.since or one.stamp > own.stamp > 0]
+    lower = [one for one in now.lineage.snapshots if one.run == own.run and one.seq < own.seq]
+    later = [one for one in lower if one.position > own.position and (one in now.since or one.stamp > own.stamp > 0)]
+    printed = [(one.block, one in now.since) for one in later]
     shown = [(block, True) for block in now.shown_later if (block.seq or 0) < own.seq]
-    for block, is_certain in (*later, *shown):
-        entries = block.record["authorized_deltas"]
-        if not entries and is_certain and not _was_shown_before(now, block):
-            yield Case(block.id, f"{name(block)} has no approvals and comes after seq {own.seq}", block)
-        elif (
-            entries
-            and sorted(map(scope_of, entries)) == approvals
-            and all_content(block.record) != all_content(own.state)
-        ):
+    for block, is_surely_later in (*printed, *shown):
+        if not block.record["authorized_deltas"]:
+            if is_surely_later and not _was_shown_before(now, block):
+                yield Case(block.id, f"{name(block)} has no approvals and comes after seq {own.seq}", block)
+        elif _scopes(block.record) == _scopes(own.state) and all_content(block.record) != all_content(own.state):
             yield Case(block.id, f"{name(block)} comes after seq {own.seq}, and differs from it", block)
 
 
+def _scopes(state: Json) -> list[str]:
+    return sorted(map(scope_of, state["authorized_deltas"]))
+
+
 def _was_shown_before(now: Situation, block: Block) -> bool:
-    copies = (other for other in now.report.live if other.id == block.id)
-    return not block.accepted and any(
-        one.before and not now.comes_after(one) for copy in copies for one in copy.sightings
-    )
+    sightings = (one for copy in now.report.live if copy.id == block.id for one in copy.sightings)
+    return not block.accepted and any(one.before and not now.comes_after(one) for one in sightings)
 
 
 def entries_lost(now: Situation) -> Iterator[Case]:
@@ -125,10 +150,8 @@ def not_recorded(now: Situation) -> Iterator[Case]:
         if any(content(before.state, key) != content(snapshot.state, key) for key in _RECORDED):
             return
         if before.decided.summary != decided.summary:  # else it only repeats the decision of the state before
-            message = (
-                f"{name(decided)} decides {quote(decided.summary, 200)}, but its record is that of seq {before.seq}"
-            )
-            yield Case(decided.id, message, decided)
+            decides = f"{name(decided)} decides {quote(decided.summary, 200)}"
+            yield Case(decided.id, f"{decides}, but its record is that of seq {before.seq}", decided)
             return
         snapshot = before
 
@@ -160,8 +183,9 @@ def unsure_origin(now: Situation) -> Iterator[Case]:
         yield Case(block.id, f"{name(block)} {DOUBTS[str(block.origin.doubt or doubts[0])]}", block)
 
 
-# In the order in which to settle them. `unread-source` and `left-out` come first, and are in verdict.py.
+# In the order in which to settle them. `unread-source` needs no candidate, so it is in verdict.py, and comes first.
 HOLDS: dict[str, Callable[[Situation], Iterator[Case]]] = {
+    "left-out": left_out,
     "several-projects": several_projects,
     "newer-rejected": newer_rejected,
     "moved-on": moved_on,

@@ -137,22 +137,18 @@ class Lineage:
         below: list[Snapshot] = []
         for _, group in groupby(self.snapshots, key=lambda one: one.rank):
             for snapshot in (rivals := list(group)):
-                followed = [
-                    one for one in (self.at(s.after) for s in snapshot.sightings) if one and one.rank < snapshot.rank
-                ]
-                if followed and not snapshot.restarts:
-                    snapshot.parent = max(followed, key=lambda one: (one.rank, one.position))
-                elif not snapshot.restarts:
-                    snapshot.parent = _closest(below[-MOST_RIVALS:], snapshot)
+                stood_at = filter(None, (self.at(sighting.after) for sighting in snapshot.sightings))
+                followed = [one for one in stood_at if one.rank < snapshot.rank]
+                last = max(followed, key=lambda one: (one.rank, one.position), default=None)
+                snapshot.parent = snapshot.parent or last or _closest(below[-MOST_RIVALS:], snapshot)
             below = rivals
 
 
 def _closest(options: list[Snapshot], snapshot: Snapshot) -> Snapshot | None:
     def distance(option: Snapshot) -> tuple[int, int]:
         pairs = pair_up(option.entries, snapshot.entries)
-        return len(option.entries) - len(pairs), sum(
-            option.entries[old] != snapshot.entries[new] for new, old in pairs.items()
-        )
+        changed = sum(option.entries[old] != snapshot.entries[new] for new, old in pairs.items())
+        return len(option.entries) - len(pairs), changed
 
     return min(options, key=distance) if options[1:] else next(iter(options), None)
 
@@ -163,21 +159,18 @@ def _by_state(blocks: list[Block]) -> Iterator[list[Block]]:
     for block in blocks:
         by_seq[block.record["state_seq"]].append(block)
     for peers in by_seq.values():
-        if all(block.record == peers[0].record for block in peers[1:]):
-            yield peers
-            continue
-        garbled = [bool(garbled_values(block)) for block in peers]
-        clean = (
-            {skeleton(b.record): b for b, is_bad in zip(peers, garbled, strict=True) if not is_bad}
-            if any(garbled)
-            else {}
-        )
-        by_content: dict[Hashable, list[Block]] = defaultdict(list)
-        for block, is_bad in zip(peers, garbled, strict=True):
-            by_content[all_content((clean.get(skeleton(block.record), block) if is_bad else block).record)].append(
-                block
-            )
-        yield from by_content.values()
+        are_equal = all(block.record == peers[0].record for block in peers[1:])
+        yield from [peers] if are_equal else _by_content(peers)
+
+
+def _by_content(blocks: list[Block]) -> Iterable[list[Block]]:
+    garbled = {id(block) for block in blocks if garbled_values(block)}
+    clean = {skeleton(block.record): block for block in blocks if id(block) not in garbled} if garbled else {}
+    groups: dict[Hashable, list[Block]] = defaultdict(list)
+    for block in blocks:
+        model = clean.get(skeleton(block.record), block) if id(block) in garbled else block
+        groups[all_content(model.record)].append(block)
+    return groups.values()
 
 
 def _in_order_of_time(snapshots: list[Snapshot]) -> list[Snapshot]:

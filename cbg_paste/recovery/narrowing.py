@@ -71,12 +71,8 @@ def _project(report: Report, given: str) -> str:
     titles = titles_by_project(report)
     named = [one for one in titles if given == one or re.search(rf"(?:^|/g/){re.escape(one)}(?:[-/]|$)", given)]
     by_title = [one for one, own in titles.items() if any(given.casefold() in title.casefold() for title in own)]
-    if (
-        named
-        or len(by_title) == 1
-        or given == NO_PROJECT
-        or (not titles and not any(s.conversations for s in report.sources))
-    ):
+    has_no_export = not titles and not any(source.conversations for source in report.sources)
+    if named or len(by_title) == 1 or given == NO_PROJECT or has_no_export:
         return max(named or by_title or [given], key=len)
     known = [f"{one} ({listing(map(quote, titles[one]), 3)})" if titles[one] else one for one in by_title or titles]
     cause = f"{quote(given)} fits more than one Project" if by_title else f"no Project with blocks fits {quote(given)}"

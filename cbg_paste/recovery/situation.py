@@ -57,20 +57,16 @@ class Situation:
         """The rejected blocks that may hold more than the candidate, each once, with the reason."""
         blocks: dict[Hashable, Block] = {(block.id, block.errors): block for block in self._rejected}
         sightings = sightings_of(((b.id, b.errors), one) for b in self._rejected for one in b.sightings)
-        reasons = (
-            (b, next(filter(None, (self._why_newer(b, one) for one in sightings[key])), None))
-            for key, b in blocks.items()
-        )
-        return [(block, reason) for block, reason in reasons if reason and not self._is_a_damaged_copy(block)]
+        newer = []
+        for key, block in blocks.items():
+            reason = next(filter(None, (self._why_newer(block, seen) for seen in sightings[key])), None)
+            if reason and not self._is_a_damaged_copy(block):
+                newer.append((block, reason))
+        return newer
 
     def _why_newer(self, block: Block, seen: Sighting) -> str | None:
-        seq, stood_at, went_on = self.candidate.seq, self.lineage.at(seen.after), self.lineage.at(seen.before)
-        is_bare = not (block.framing.labels or block.framing.banner or is_shown_state(block))
-        if seen.in_code or (is_bare and went_on and any(copy.framing.label for copy in went_on.copies)):
-            return None
-        if (seen.before and block.errors == ("wrong-label",)) or (
-            block.form == "frame only" and not block.framing.banner and self._is_ended(seen)
-        ):
+        seq, stood_at = self.candidate.seq, self.lineage.at(seen.after)
+        if seen.in_code or self._was_replaced(block, seen):
             return None
         if (block.highest_seq or 0) > seq and not self._is_of_an_old_run(seen):
             return "has a higher seq"
@@ -86,6 +82,15 @@ class Situation:
             return f"has seq {seq} too, but is no copy of it"
         is_stamped_later = (instant(block.time or "") or 0) > self.candidate.stamp > 0
         return "is dated later" if block.is_delta and not stood_at and is_stamped_later else None
+
+    def _was_replaced(self, block: Block, seen: Sighting) -> bool:
+        """Whatever its seq, a chat may go on past a bare scrap, a draft, or a label with no block."""
+        went_on = self.lineage.at(seen.before)
+        if not (block.framing.labels or block.framing.banner or is_shown_state(block)):
+            return bool(went_on and any(copy.framing.label for copy in went_on.copies))
+        if block.form == "frame only" and not block.framing.banner:
+            return self._is_ended(seen)
+        return bool(seen.before) and block.errors == ("wrong-label",)
 
     def _is_a_damaged_copy(self, block: Block) -> bool:
         if block.seq is None:
@@ -127,9 +132,8 @@ class Situation:
         if stood_at not in self.since and (self.is_earlier_by_the_clock(seen.time) or self._is_of_an_old_run(seen)):
             return False
         if sign.seq is None:
-            return self.comes_after(seen) or (
-                not stood_at and (seen.stated is None or not self._is_an_older_seq(seen.stated))
-            )
+            is_of_an_older_chat = seen.stated is not None and self._is_an_older_seq(seen.stated)
+            return self.comes_after(seen) or not (stood_at or is_of_an_older_chat)
         if stood_at in self.since and stood_at is not self.candidate:
             return True
         is_from_before_a_restart = sign.seq in self._old_tops or (not stood_at and self._is_an_older_seq(sign.seq))

@@ -59,12 +59,9 @@ def _steps(blocks: Sequence[Block], project: str | None) -> Iterator[Step]:
 
 
 def _step(snapshot: Snapshot, project: str | None, is_fork: bool) -> Step:
-    parent = snapshot.parent
-    what = tuple(snapshot.step())
-    step = Step(
-        "snapshot", snapshot.seq, project, snapshot.block, len(snapshot.copies), parent.block if parent else None, what
-    )
-    return step._replace(is_fork=is_fork, is_restart=snapshot.restarts)
+    since = snapshot.parent.block if snapshot.parent else None
+    step = Step("snapshot", snapshot.seq, project, snapshot.block, len(snapshot.copies), since)
+    return step._replace(changes=tuple(snapshot.step()), is_fork=is_fork, is_restart=snapshot.restarts)
 
 
 def _rejected_by_rank(blocks: Sequence[Block], lineage: Lineage) -> dict[tuple[int, int], dict[object, list[Block]]]:

@@ -9,9 +9,10 @@ from cbg_paste.recovery.echoes import is_the_template
 from cbg_paste.recovery.holds import HOLDS, Case
 from cbg_paste.recovery.lineage import Lineage, Route, Snapshot, route
 from cbg_paste.recovery.notes import NOTES, newer_abandoned
-from cbg_paste.recovery.sameness import scope_of
 from cbg_paste.recovery.situation import Situation
-from cbg_paste.wording import listing, name, place, quote, short_hash
+from cbg_paste.wording import listing, quote, short_hash
+
+Verdict = Literal["ready", "hold", "recovery-mode"]
 
 
 class Hold(NamedTuple):
@@ -26,7 +27,7 @@ class Hold(NamedTuple):
 class Preflight(NamedTuple):
     """`block` and `route` are None unless the verdict is ready. `candidate` is set on a hold too."""
 
-    verdict: Literal["ready", "hold", "recovery-mode"]
+    verdict: Verdict
     findings: tuple[Finding, ...]
     candidate: Block | None
     maybe_newer: tuple[Block, ...]  # rejected blocks; with no candidate, all of them
@@ -40,6 +41,11 @@ class Preflight(NamedTuple):
         return self.candidate if self.verdict == "ready" else None
 
     @property
+    def subjects(self) -> list[tuple[str, object]]:
+        """Each hold's code, with the block, sign or difference that it is about."""
+        return [(code, case.about) for code, case in self.holds]
+
+    @property
     def route(self) -> Route | None:
         return route(self.block) if self.block else None
 
@@ -48,34 +54,38 @@ def preflight(report: Report, pick: str | None = None) -> Preflight:
     """Takes the whole report as one project. `pick` is the id of an accepted block, and turns holds into notes."""
     picked = None if pick is None else _picked(report, pick)
     now = _situation(report, picked)
-    unread = [
-        Hold("unread-source", Case(source.path, f"{source.path} could not be read, and something newer may be in it"))
-        for source in report.unread
-        if not (now and _is_earlier(source, now))
-    ]
-    abandoned = [
-        finding("newer-abandoned", message) for message in newer_abandoned(report, now.candidate if now else None)
-    ]
     if now is None:
-        rejected = (block for block in report.live if not block.has("placeholder") and not is_the_template(block))
-        findings = (*(finding(code, case.message) for code, case in unread), *abandoned)
-        return Preflight("recovery-mode", findings, None, tuple(rejected), report, holds=tuple(unread))
-    settled = {key for earlier in report.picks for key in earlier.settles}
-    found = [*_left_out(now), *(Hold(code, case) for code, rule in HOLDS.items() for case in rule(now))]
-    holds = [*unread, *(hold for hold in found if not settled or hold.key not in settled)]
+        return _recovery_mode(report)
+    keys = {key for earlier in report.picks for key in earlier.settles}
+    found = [Hold(code, case) for code, rule in HOLDS.items() for case in rule(now)]
+    holds = (*_unread(report, now), *(hold for hold in found if not keys or hold.key not in keys))
     findings = (
         *(finding(code, case.message)._replace(severity="note" if picked else "error") for code, case in holds),
-        *(finding("settled", hold.case.message) for hold in found if settled and hold.key in settled),
+        *(finding("settled", hold.case.message) for hold in found if keys and hold.key in keys),
         *(finding(code, message) for code, rule in NOTES.items() for message in rule(now)),
-        *abandoned,
+        *_abandoned(report, now.candidate),
     )
-    maybe_newer = tuple(
-        case.about for code, case in holds if code == "newer-rejected" and isinstance(case.about, Block)
-    )
-    verdict: Literal["ready", "hold"] = "hold" if holds and not picked else "ready"
-    return Preflight(
-        verdict, findings, picked or now.candidate.block, maybe_newer, report, _said_since(now), tuple(holds), now
-    )
+    newer = tuple(case.about for code, case in holds if code == "newer-rejected" and isinstance(case.about, Block))
+    verdict: Verdict = "hold" if holds and not picked else "ready"
+    return Preflight(verdict, findings, picked or now.candidate.block, newer, report, _said_since(now), holds, now)
+
+
+def _recovery_mode(report: Report) -> Preflight:
+    holds = tuple(_unread(report, None))
+    findings = (*(finding(code, case.message) for code, case in holds), *_abandoned(report, None))
+    rejected = tuple(block for block in report.live if not block.has("placeholder") and not is_the_template(block))
+    return Preflight("recovery-mode", findings, None, rejected, report, holds=holds)
+
+
+def _unread(report: Report, now: Situation | None) -> Iterator[Hold]:
+    for source in report.unread:
+        if not (now and _is_earlier(source, now)):
+            message = f"{source.path} could not be read, and something newer may be in it"
+            yield Hold("unread-source", Case(source.path, message))
+
+
+def _abandoned(report: Report, candidate: Snapshot | None) -> list[Finding]:
+    return [finding("newer-abandoned", message) for message in newer_abandoned(report, candidate)]
 
 
 def _situation(report: Report, picked: Block | None) -> Situation | None:
@@ -95,33 +105,6 @@ def _situation(report: Report, picked: Block | None) -> Situation | None:
 def _is_earlier(source: Source, now: Situation) -> bool:
     """An upload that is absent matters only if it was sent after the candidate."""
     return bool(source.code == "missing-part" and source.sent and now.is_earlier_by_the_clock(source.sent.time))
-
-
-def _left_out(now: Situation) -> Iterator[Hold]:
-    """What narrowing left out of this record is put back, to see whether it would have changed the answer."""
-    report, own = now.report, now.candidate
-    scopes, project = set(map(scope_of, own.entries)), own.block.origin.project
-    live = [block for block in report.left_out if block.origin.live]
-    threads = {
-        b.origin.thread
-        for b in live
-        if b.accepted and not scopes.isdisjoint(map(scope_of, b.record["authorized_deltas"]))
-    }
-    blocks = [b for b in live if b.origin.thread in threads or (project and b.origin.project == project)]
-    signs = [
-        s for s in report.left_out_signs if s.origin.thread in threads or (project and s.origin.project == project)
-    ]
-    if not blocks and not signs:
-        return
-    wider = Report((*report.live, *blocks), (), signs=tuple(signs))
-    lineage = Lineage(wider.blocks)
-    whole, hidden = Situation(wider, lineage, lineage.at(own.block.id) or own), {block.id for block in blocks}
-    newer = [one.block for one in lineage.snapshots if one.rank >= whole.candidate.rank and one is not whole.candidate]
-    for block in (*newer[::-1], *(block for block, _ in whole.maybe_newer)):
-        if block.id in hidden:
-            yield Hold("left-out", Case(block.id, f"narrowing left out {name(block)}, which may be newer", block))
-    for sign, seen in whole.signs:
-        yield Hold("left-out", Case(seen.spot, f"narrowing left out a sign of a change, at {place(sign.origin)}", sign))
 
 
 def _said_since(now: Situation) -> tuple[Said, ...]:

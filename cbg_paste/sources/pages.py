@@ -35,9 +35,8 @@ def read(it: Opened) -> Read:
     visible, path = VisibleText(page), it.file.path
     turns = list(visible.turns())
     has_roles = any(role for role, _ in turns)
-    for number, (role, text) in enumerate(
-        (turn for turn in turns if turn[0] or not has_roles or has_marker(turn[1])), 1
-    ):
+    chat = ((role, text) for role, text in turns if role or not has_roles or has_marker(text))  # not the page's menus
+    for number, (role, text) in enumerate(chat, 1):
         origin = Origin(path, path, message=number, role=role, place=f"message {number}")
         yield Message(text, origin if has_roles else Origin(path, path))
     yield from _streamed(path, page, [text for _, text in turns])

@@ -106,9 +106,8 @@ class _Reader:
         except OSError as error:
             source = cannot_open(file.path, error)
         except UnicodeError as error:  # a codec that refuses the file as a whole
-            source = Unreadable("wrong-encoding", f"it is not {file.encoding} ({error}); save it as UTF-8").of(
-                file.path
-            )
+            cause = f"it is not {file.encoding} ({error}); save it as UTF-8"
+            source = Unreadable("wrong-encoding", cause).of(file.path)
         is_caught = not source.error and source.skipped != REPEATS and net.has_caught
         yield NOT_READ_WHOLE.of(file.path)._replace(format=source.format) if is_caught else source
         self._done = max(self._done, done + file.size)

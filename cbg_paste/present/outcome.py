@@ -1,0 +1,55 @@
+"""What was handed over, or why not, and what to do with it."""
+
+from cbg_paste import Preflight
+from cbg_paste.app.request import FRONT_END, Delivery, Result
+from cbg_paste.codes import CODES
+from cbg_paste.present.view import Styled, View
+from cbg_paste.recovery.handover import LONGEST_PASTE, l1a_material
+from cbg_paste.wording import listing, name
+
+_STATE = ("the state", "Upload it as SESSION_STATE.json, before the first message of the next chat.")
+_MESSAGES = {
+    "paste": ("the paste message", "Paste it as the first message of the next chat."),
+    "ask-again": ("the request", "Paste it into the old chat."),
+    "authorize-l1a": ("your L1A authorisation", "Read it, then paste it into the next chat."),
+    "fresh-install": ("a fresh-install declaration", "Paste it as the first message of the new chat."),
+}
+_IS_LONG = "It is long, so ChatGPT may turn it into an attachment. If so, send that with its first line typed above."
+
+
+def show(view: View, result: Result, answer: Preflight) -> None:
+    view.section("outcome")
+    for what, refusal in result.refusals:
+        if refusal.code != "not-ready":  # the headline says so
+            view.line(Styled(f"No {what} was made: ", "bad"), f"{refusal}.")
+    if (rescued := result.rescued) and not rescued.error:
+        view.line(f"The clipboard held blocks that this message does not carry. They are kept in {rescued.folder}")
+    for delivery in result.deliveries:
+        thing, to, error = _thing_and_step(result, delivery)[0], delivery.to, delivery.error
+        where = {None: "the clipboard", FRONT_END: "standard output"}.get(to, to)
+        if error:
+            view.line(Styled(f"Could not {'write' if to else 'copy'} {thing} to {where}: ", "bad"), f"{error}.")
+            view.advise(CODES[error.code].remedy)
+        else:
+            view.line(Styled(f"{'Wrote' if to else 'Copied'} {thing} to {where}.", "good"))
+    for sentence in advice(result, answer):
+        view.line(sentence)
+    if result.request.copy and result.message is None:
+        view.line("The clipboard is as it was.")
+
+
+def advice(result: Result, answer: Preflight) -> list[str]:
+    """What to do with all that was delivered."""
+    delivered = [delivery for delivery in result.deliveries if not delivery.error]
+    steps = list(dict.fromkeys(_thing_and_step(result, delivery)[1] for delivery in delivered))
+    if any(delivery.what == "message" for delivery in delivered):
+        if result.request.purpose == "authorize-l1a":
+            blocks = listing(map(name, l1a_material(answer)), 1000) or "no block"
+            steps.insert(0, f"It holds, as L1 recovery text: {blocks}.")
+        if len(result.message or "") > LONGEST_PASTE:
+            steps.append(_IS_LONG)
+    return steps
+
+
+def _thing_and_step(result: Result, delivery: Delivery) -> tuple[str, str]:
+    return _MESSAGES[result.request.purpose] if delivery.what == "message" else _STATE
