@@ -38,7 +38,9 @@ CODES: dict[str, Code] = {
         "Have the chat inspect the five bootstrap surfaces, then save the state again.",
     ),
     "state-in-chat": _error(
-        "It is only a printout of the record", "Download SESSION_STATE.json from the chat, or ask it for a delta."
+        "It is only a printout of the record",
+        "Download SESSION_STATE.json from the chat, or ask it for a delta. "
+        "If this is that file with words added, take them out.",
     ),
     "wrong-label": _error(
         "It is marked as not approved", "If you approve it, say so in the chat and keep the delta that follows."

@@ -22,7 +22,7 @@ except ImportError:
             return self._lowered.find(word, start)
 
 
-__all__ = ["Data", "Haystack", "has_marker", "marker_words", "offsets", "shows_a_state"]
+__all__ = ["Data", "Haystack", "has_marker", "marker_words", "names_a_seq", "offsets", "shows_a_state"]
 
 Data = bytes | bytearray | memoryview
 
@@ -80,6 +80,10 @@ def shows_a_state(data: Data) -> bool:
     """A whole SESSION_STATE lists its active_l0_sources, perhaps with Markdown's escapes."""
     haystack = Haystack(data)
     return any(haystack.find(word) >= 0 for word in (b"active_l0", b"\\_l0"))
+
+
+def names_a_seq(data: Data) -> bool:
+    return bool(Haystack(data).find(b"_seq") >= 0)
 
 
 def offsets(haystack: Haystack, word: bytes) -> Iterator[int]:

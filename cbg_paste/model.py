@@ -227,6 +227,7 @@ class Source(NamedTuple):
     conversations: int = 0
     code: str | None = None  # of the error
     sent: Origin | None = None  # for a file of an export: the message or chat that it is tied to
+    unread_seq: int | None = None  # the highest that shows in a part that was not read
 
 
 class Report(NamedTuple):

@@ -216,3 +216,9 @@ def test_a_link_and_a_date_stay_whole_on_a_narrow_terminal(write):
     shown = on_a_terminal("scan", write("chat.json", json.dumps(record)), NO_COLOR="1", COLUMNS="80")
     assert f"https://chatgpt.com/c/{record['conversation_id']}" in shown
     assert re.search(r"A title.* 2026-10-03 +1 2!", shown)
+
+
+def test_talk_that_is_not_shown_has_its_place(cli, write):
+    write("a.txt", chat(delta(1), *["Noted."] * 5))
+    start = chat(delta(1)).count("\n") + 2
+    assert f"the last 3 of 5, which start at a.txt:{start}:" in cli("preflight", "a.txt").stdout

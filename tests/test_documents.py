@@ -6,7 +6,7 @@ import zipfile
 import pypdf
 import pytest
 from conftest import ROOT
-from made_up import LABEL, chat, delta, pretty, reply
+from made_up import LABEL, chat, delta, pretty, reply, state
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 from saved_as import IN_DOCUMENTS
 from test_exports import holds, seqs, zipped
@@ -112,3 +112,12 @@ def test_pictures_programs_and_system_files_are_only_counted(write):
 
 def test_a_page_that_word_keeps_inside_a_document_is_read():
     assert seqs(check_text(changed("chat.docx", "word/afchunk.txt", b"", reply(delta(4)).encode()))) == [2, 3, 4]
+
+
+def test_a_state_that_is_all_of_a_document_is_a_state_file():
+    text = pretty(state(2))
+    body = "".join(f"<w:p><w:t>{line}</w:t></w:p>" for line in text.splitlines())
+    docx = zipped({"[Content_Types].xml": "", "word/document.xml": f"<w:document>{body}</w:document>"})
+    rtf = "{\\rtf1 " + text.replace("{", "\\{").replace("}", "\\}").replace("\n", "\\par ") + "}"
+    for data in (docx, rtf.encode()):
+        assert [(block.accepted, block.value) for block in check_text(data).blocks] == [(True, state(2))]

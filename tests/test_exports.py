@@ -10,7 +10,8 @@ from datetime import UTC, datetime
 import pytest
 from made_up import LABEL, add_node, chat, conversation, delta, differential, edited, message, pretty, reply, state
 
-from cbg_paste import Refused, check, check_text, l1a_message, narrow, preflight
+from cbg_paste import Refused, ask_again_message, check, check_text, l1a_message, narrow, preflight
+from cbg_paste.markers import has_marker
 from cbg_paste.sources import base
 
 SOUP = conversation("Soup", "Leeks {and} half an emoji \ud83d", start=1_780_000_000)
@@ -305,3 +306,30 @@ def test_what_an_export_lacks_or_hides_is_reported(write):
 def test_an_attachment_of_no_known_chat_is_not_offered_to_a_project(write):
     report = check(write("export.zip", zipped({"conversations.json": EXPORT, "file-1.json": pretty(state(5))})))
     assert (seqs(report), seqs(narrow(report, project="g-p-one"))) == ([1, 2, 5], [1, 2])
+
+
+def test_what_the_operator_said_in_a_later_chat_that_names_the_state_is_shown():
+    turns = [message("Restore it.", "user"), "Restored, state_seq 2.", message("I revoke it.", "user"), "Noted."]
+    later = conversation("Later", *turns, project="g-p-one", start=1_792_000_000)
+    said = preflight(check_text(json.dumps([RULES, later]))).said_since
+    assert [one.text for one in said if one.role == "user"] == ["I revoke it."]
+
+
+@pytest.mark.parametrize("backslashes", [1, 2])
+def test_an_escaped_letter_matters_only_if_it_hides_a_marker(backslashes):
+    escape = "\\" * backslashes + "u0061"
+    assert has_marker(f"the st{escape}te_seq is 4")
+    assert not has_marker(f"the st{escape}te is 4")
+
+
+def test_no_request_quotes_the_approvals_of_one_project_to_another():
+    other = conversation(
+        "Choir", edited(delta(1), "current_state.authorized_deltas.0.scope", "Sing"), project="g-p-two"
+    )
+    with pytest.raises(Refused, match="2 Projects"):
+        ask_again_message(preflight(check_text(json.dumps([RULES, other]))))
+
+
+def test_an_empty_file_beside_others_is_named(cli, write):
+    done = cli("preflight", write("old.txt", chat(delta(1))).name, write("new.txt", "").name)
+    assert (done.returncode, "new.txt: it is empty" in done.stdout) == (0, True)

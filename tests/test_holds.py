@@ -322,3 +322,12 @@ def test_a_request_quotes_entries_whole_and_gives_no_block_and_no_sign(scope):
     assert json.loads(request.partition("- scope: ")[2].partition("\n")[0]) == scope
     assert (check_text(request).blocks, check_text(request).signs) == ((), ())
     assert "- delta_id: AD-1" in cbg_paste.l1a_message(answer, "all")
+
+
+@pytest.mark.parametrize(
+    ("scope", "is_garbled"),
+    [("Título: “IRMÃ”", False), ("«AMANHÃ»", False), ("Título: ROBÃ”", True), ("Um “cafÃ©”", True)],
+)
+def test_a_closing_quote_after_a_capital_is_no_garbling(scope, is_garbled):
+    answer = preflight(check_text(chat(scoped(1, scope))))
+    assert [hold.code for hold in answer.holds] == ["garbled"] * is_garbled

@@ -214,3 +214,17 @@ def test_the_last_of_several_picks_stands(cli, tmp_path):
     for pick in (ids[0], ids[2], ids[1], ids[0], ids[2]):
         cli("preflight", "--save", "kept", "--pick", pick, stdin="")
         assert preflight(check(tmp_path / "kept")).block.id == pick
+
+
+def test_a_seq_in_what_was_not_read_holds_the_folder_until_that_block_is_kept(cli, write):
+    write("a.html", f"<html><pre>{reply(delta(2))}</pre><pre hidden>{reply(delta(3))}</pre></html>")
+    assert "The folder lacks whatever could not be read" in cli("preflight", "a.html", "--save", "kept").stdout
+    assert "(moved-on)" in cli("preflight", "kept").stdout.splitlines()[0]
+    write("b.txt", reply(delta(3)))
+    assert cli("preflight", "b.txt", "--save", "kept").stdout.startswith("READY")
+
+
+def test_a_pick_gives_up_what_was_not_read(cli, write):
+    path = write("a.html", f"<html><pre>{reply(delta(2))}</pre><pre hidden>{reply(delta(3))}</pre></html>")
+    cli("preflight", "a.html", "--save", "kept", "--pick", check(path).blocks[0].id)
+    assert cli("preflight", "kept").stdout.startswith("READY")

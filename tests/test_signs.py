@@ -34,6 +34,7 @@ def spoken(speakers, *replies):
     "replies",
     [
         ["The file is now at state_seq 4."],
+        ["state_seq in SESSION_STATE.json is now 4."],
         ["`state_seq` wurde auf **4** erhöht."],
         ["state\\_seq已更新为4。"],
         ["I raised state_seq from 3 to 4 and saved it."],

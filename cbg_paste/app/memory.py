@@ -3,9 +3,10 @@
 import os
 
 from cbg_paste import Block, Report, Sign, keep, preflight
-from cbg_paste.app.request import Saved
+from cbg_paste.app.request import Result, Saved
 from cbg_paste.model import Pick, Sighting
 from cbg_paste.recovery.lineage import Snapshot
+from cbg_paste.recovery.verdict import as_a_pick
 from cbg_paste.sources.reader import CLIPBOARD
 from cbg_paste.store.keep import keep_a_pick
 from cbg_paste.wording import describe
@@ -37,17 +38,22 @@ def in_copy_order(kept: Report, new: Report) -> Report:
             for one in item.sightings
         )
 
-    blocks, signs = (
-        (one._replace(sightings=ended(one)) for one in kept.blocks),
-        (one._replace(sightings=ended(one)) for one in kept.signs),
-    )
-    return joined(kept._replace(blocks=tuple(blocks), signs=tuple(signs)), new._replace(blocks=(block,)))
+    blocks = tuple(one._replace(sightings=ended(one)) for one in kept.blocks)
+    signs = tuple(one._replace(sightings=ended(one)) for one in kept.signs)
+    return joined(kept._replace(blocks=blocks, signs=signs), new._replace(blocks=(block,)))
 
 
 def _is_from_further_up(block: Block, newest: Snapshot) -> bool:
     """People scroll back. A lower seq is taken for that, unless the block is dated later."""
     is_lower = block.seq is not None and (block.highest_seq or 0) < newest.seq
     return is_lower and not (block.accepted and Snapshot([block]).stamp >= newest.stamp)
+
+
+def save_a_result(result: Result, folder: str) -> Saved:
+    """A pick is kept too, and gives up whatever was not read."""
+    if result.request.pick and result.answer:
+        return save(result.report._replace(sources=()), folder, as_a_pick(result.answer))
+    return save(result.report, folder)
 
 
 def save(report: Report, folder: str, pick: Pick | None = None) -> Saved:
@@ -58,10 +64,10 @@ def save(report: Report, folder: str, pick: Pick | None = None) -> Saved:
     def is_news(item: Block | Sign) -> bool:
         return not item.origin.path.startswith(inside) or any(one.before in new for one in item.sightings)
 
+    unread = tuple(source for source in report.unread if not source.path.startswith(inside))
+    news = Report(tuple(filter(is_news, report.blocks)), unread, signs=tuple(filter(is_news, report.signs)))
     try:
-        kept = keep(
-            Report(tuple(filter(is_news, report.blocks)), (), signs=tuple(filter(is_news, report.signs))), folder
-        )
+        kept = keep(news, folder)
         if pick:
             keep_a_pick(pick, folder)
     except OSError as error:

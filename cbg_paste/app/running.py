@@ -81,11 +81,9 @@ def carry_out(result: Result) -> Result:
     """Saves, writes and copies. What goes to the front end's own output is left to it."""
     request = result.request
     if request.save:
-        from cbg_paste.app.memory import save
-        from cbg_paste.recovery.verdict import as_a_pick
+        from cbg_paste.app.memory import save_a_result
 
-        pick = as_a_pick(result.answer) if request.pick and result.answer else None
-        result = result._replace(saved=save(result.report, request.save, pick))
+        result = result._replace(saved=save_a_result(result, request.save))
     if result.deliveries:
         from cbg_paste.app.delivery import delivered
 

@@ -13,7 +13,7 @@ Span = tuple[int, int]
 
 _STATE_SEQ = r"state\\?_seq(?<!\wstate_seq)(?![A-Za-z_])"
 _NUMBER = r"(?<![A-Za-z0-9_.-])([0-9]{1,18})(?![A-Za-z0-9_]|[-:.,/][0-9])"
-_IN_ONE_CLAUSE = r"(?:&#?\w{1,8};|[^\d\n.,;!?+<。，、]){0,32}?(?:\n\s{0,9}(?=[0-9]+[ \t]*(?:\n|\Z)))?"
+_IN_ONE_CLAUSE = r"(?:&#?\w{1,8};|\.(?=[a-z])|[^\d\n.,;!?+<。，、]){0,32}?(?:\n\s{0,9}(?=[0-9]+[ \t]*(?:\n|\Z)))?"
 _ARROW = r"[ `*]*(?:[-=]{1,2}>|[→⇒➜➔⟶|\t])[ `*]*"
 _BESIDE_THE_KEY = rf"({_IN_ONE_CLAUSE}){_NUMBER}(?:({_ARROW}|[ `*]+[^\W\d]{{1,3}}[ `*]+){_NUMBER})?"
 _BESIDE_THE_NAME = rf"[ #*`|\t(:]{{1,9}}{_NUMBER}|(?s:.){{0,60}}?(?<![A-Za-z_])[Ss]eq(?:{GAP})?{_NUMBER}"

@@ -7,6 +7,8 @@ from cbg_paste.app.request import Request, Result
 from cbg_paste.cli.terminal import Terminal
 from cbg_paste.present.view import Action, View
 
+_MOST_TURNS = 15  # of those that the question is about: what fits on a screen
+
 
 def someone_is_there() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
@@ -19,7 +21,7 @@ def confirmed(result: Result) -> Request:
     if not result.answer or not result.deliveries or not (question := actions.question(result, result.answer)):
         return result.request
     view = View(parts.verdict(result.answer), "But first, one question.")
-    preflight_view.show_what_was_said(view, result.answer)
+    preflight_view.show_what_was_said(view, result.answer, _MOST_TURNS)
     Terminal(sys.stdout).draw(view)
     reply = _ask(f"{question.text} (y/n)", ("y", "yes", "n", "no"))
     return (question.yes if reply.startswith("y") else question.no).request

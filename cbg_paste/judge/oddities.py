@@ -14,14 +14,19 @@ from cbg_paste.wording import json_path, listing, quote
 
 _SURFACE_NAMES = [surface.rpartition("/")[2] for surface in BOOTSTRAP_SURFACES]
 _TIMES_IN_LISTS = {"authorized_deltas": "authorized_at", "last_persistent_artifacts": "created_at"}
-_MISREAD = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"  # a UTF-8 continuation byte, read as Latin-1 or Windows-1252
-MISREAD_UTF_8 = f"[ÂÃÅÐÑ]{_MISREAD}|[âãïð]{_MISREAD}{{2}}|â€"
+_CONTINUATION = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"  # such a byte of UTF-8, read as Latin-1 or Windows-1252
+_MISREAD = f"[ÂÃÅÐÑ]{_CONTINUATION}|[âãïð]{_CONTINUATION}{{2}}|â€"
+_IN_QUOTES = r"(?<![^ -~])[“«‘„]([^“”«»‘’„]*)[”»’“]"
 _ODD = {
     "a citation marker": r"oaicite|contentReference|cite.?turn\d|[\ue200-\ue206]|【[^】†]{0,40}†",
     "a zero-width space": "[\u200b\u2060\ufeff]",
     "a character that was lost (U+FFFD, or half an emoji)": "[\ufffd\ud800-\udfff]",
-    "UTF-8 that was misread": MISREAD_UTF_8,
 }
+
+
+def is_misread(value: str) -> bool:
+    """Is it UTF-8 that was read as a Western code page? Not in “IRMÃ”, where the quote closes one that is intact."""
+    return bool(re.search(_MISREAD, value) and re.search(_MISREAD, re.sub(_IN_QUOTES, r" \1 ", value)))
 
 
 def oddities(value: Json, text: str, is_delta: bool) -> Iterator[Fault]:
@@ -84,7 +89,8 @@ def _odd_characters(value: Json | list[Any], path: Path) -> Iterator[Fault]:
     for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(inner, str):
             if not inner.isascii() or "cite" in inner or "contentReference" in inner:
-                if odd := [name for name, pattern in _ODD.items() if re.search(pattern, inner)]:
+                odd = [name for name, pattern in _ODD.items() if re.search(pattern, inner)]
+                if odd := odd + ["UTF-8 that was misread"] * is_misread(inner):
                     cause = f"{json_path((*path, step))} holds {listing(odd)}: {quote(inner)}"
                     yield Fault("odd-characters", cause, (*path, step))
         elif isinstance(inner, dict | list):

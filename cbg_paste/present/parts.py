@@ -121,6 +121,8 @@ def show_reading(view: View, result: Result, always: bool = False) -> None:
     elif saved:
         present = f"; {len(saved.present):,} already there" if saved.present else ""
         view.line(f"Saved {count(len(saved.new), 'block')} in {saved.folder}{present}.")
+        if report.unread:
+            view.line(Styled("The folder lacks whatever could not be read. Save that too, once it can be.", "warn"))
 
 
 def show_unread(view: View, report: Report) -> None:

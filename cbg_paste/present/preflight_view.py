@@ -60,17 +60,16 @@ def _sentence(result: Result, answer: Preflight) -> str:
     return sentence
 
 
-def show_what_was_said(view: View, answer: Preflight) -> None:
+def show_what_was_said(view: View, answer: Preflight, most: int = _MOST_TURNS) -> None:
     """The operator's last few turns. Where the speakers are not known, the last few paragraphs."""
-    own = [said.text for said in answer.said_since if said.role == "user"]
-    texts = own or [
-        part for said in answer.said_since[-_MOST_TURNS:] for part in said.text.split("\n\n") if part.strip()
-    ]
-    if texts:
+    own = [said for said in answer.said_since if said.role == "user"]
+    paragraphs = (part for said in answer.said_since[-most:] for part in said.text.split("\n\n") if part.strip())
+    if texts := [said.text for said in own] or list(paragraphs):
         view.section("said")
-        last = f"; the last {_MOST_TURNS} of {len(texts):,}" if len(texts) > _MOST_TURNS else ""
+        start = place((own or answer.said_since)[0].origin)
+        last = f"; the last {most} of {len(texts):,}, which start at {start}" if len(texts) > most else ""
         view.line(Styled(f"{'What you said' if own else 'What was said'} since, which no backup has{last}:", "warn"))
-        for text in texts[-_MOST_TURNS:]:
+        for text in texts[-most:]:
             view.line(f"“{shorten(' '.join(text[:2000].split()), 150)}”", indent=1)
 
 

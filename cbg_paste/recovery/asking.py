@@ -31,8 +31,10 @@ _DIFFERENCES = {
 def ask_again_message(answer: Preflight) -> str:
     """With no hold it is the closing request: print the record as it stands."""
     codes = [hold.code for hold in answer.holds]
-    if codes and set(codes) <= set(MENDED_BY_A_SOURCE):
-        why = f"no chat can mend this: {answer.holds[0].case.message}. {CODES[codes[0]].remedy}"
+    is_a_mix = "several-projects" in codes  # a request would quote one Project's approvals to another
+    if is_a_mix or (codes and set(codes) <= set(MENDED_BY_A_SOURCE)):
+        code, case = answer.holds[codes.index("several-projects") if is_a_mix else 0]
+        why = f"no chat can mend this: {case.message}. {CODES[code].remedy}"
         raise Refused("nothing-to-ask", why.removesuffix("."))
     block, quoted = block_to_ask_for(answer), list(entries_in_dispute(answer))
     parts = [*([_send_again(block)] if block else []), *_other_steps(answer, codes, bool(quoted))]

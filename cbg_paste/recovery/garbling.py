@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from cbg_paste.judge.oddities import MISREAD_UTF_8
+from cbg_paste.judge.oddities import is_misread
 from cbg_paste.model import Block, Json
 
 _ENTITY = r"&(?:amp|lt|gt|quot|apos|nbsp|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});"
@@ -40,7 +40,7 @@ def damage_in(value: str, is_escaped: bool = True, others_have_a_space: bool = F
         return "question marks in place of letters" if "?" in value and re.search(_LOST_LETTERS, value) else None
     if "\ufffd" in value:
         return "a character that was lost"
-    if re.search(MISREAD_UTF_8, value) or any(_reads_as_utf_8(value, page) for page in _CODE_PAGES):
+    if is_misread(value) or any(_reads_as_utf_8(value, page) for page in _CODE_PAGES):
         return "letters that were misread"
     if " " not in value and len(re.findall(r"\w\xa0(?=\w)", value)) > others_have_a_space:
         return _SPACES

@@ -13,10 +13,12 @@ from cbg_paste.wording import describe
 Given = str | os.PathLike[str] | IO[bytes]
 
 UNFINISHED = ".cbg-unfinished"  # the end of a temporary name; no such file is ever read as a source
+_NO_SUCH_FILE = "; check the name (one with spaces needs quotes), or leave it out"
 
 
 def cannot_open(path: str, error: OSError) -> Source:
-    return Unreadable("cannot-open", describe(error)).of(path)
+    advice = _NO_SUCH_FILE if isinstance(error, FileNotFoundError) else ""
+    return Unreadable("cannot-open", describe(error) + advice).of(path)
 
 
 def stream_file(name: str, stream: IO[bytes]) -> File:

@@ -49,8 +49,10 @@ class Net:
     def account_for(self, text: str) -> None:
         self._read |= sights(text.replace("\0", "").encode("utf-8", "replace"))
 
-    @property
-    def has_caught(self) -> bool:
+    def caught(self) -> set[bytes]:
         """Markup may cut a sight short, so the start of one that was read is accounted for too."""
         missed = self.shown - self._read
-        return bool(missed and missed - {sight[:size] for sight in self._read for size in range(len(sight))})
+        return missed and missed - {sight[:size] for sight in self._read for size in range(len(sight))}
+
+    def highest_seq_caught(self) -> int | None:
+        return max((int(sight.split()[0]) for sight in self.caught() if sight), default=None)

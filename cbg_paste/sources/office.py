@@ -32,7 +32,7 @@ def read_package(it: Opened, members: dict[str, File | Source]) -> Read:
         raise NOT_READABLE
     if b"encryption-data" in _head(members.get("META-INF/manifest.xml")):
         raise HAS_A_PASSWORD
-    yield Message(_text(members.pop(body)), Origin(path, path))
+    yield Message(_text(members.pop(body)), Origin(path, path), whole=True)
     for name in [name for name in members if re.fullmatch(_OTHER_TEXTS, name)]:
         if has_marker(text := _text(members.pop(name))):
             yield Message(text, Origin(path, f"{path}/{name}", place="a header, note or comment"))
@@ -61,7 +61,7 @@ def _text(member: File | Source) -> str:
     with damage_reported("document"):
         text = _Paragraphs().of(net.under(member.chunks()))
     net.account_for(text)
-    if net.has_caught:
+    if net.caught():
         raise NOT_READ_WHOLE
     return text
 

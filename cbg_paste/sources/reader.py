@@ -108,8 +108,9 @@ class _Reader:
         except UnicodeError as error:  # a codec that refuses the file as a whole
             cause = f"it is not {file.encoding} ({error}); save it as UTF-8"
             source = Unreadable("wrong-encoding", cause).of(file.path)
-        is_caught = not source.error and source.skipped != REPEATS and net.has_caught
-        yield NOT_READ_WHOLE.of(file.path)._replace(format=source.format) if is_caught else source
+        if not source.error and source.skipped != REPEATS and net.caught():
+            source = NOT_READ_WHOLE.of(file.path)._replace(format=source.format)
+        yield source._replace(unread_seq=net.highest_seq_caught()) if source.error else source
         self._done = max(self._done, done + file.size)
 
     def _counted(self, chunks: Iterator[bytes]) -> Iterator[bytes]:

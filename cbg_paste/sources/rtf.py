@@ -15,7 +15,7 @@ def read(it: Opened) -> Read:
     source = re.sub(r"\\(?:\\|fldinst|(?:deleted|mvf)1?(?![a-z0-9]) ?)", _for_striprtf, source)
     with damage_reported("document"):
         text = joined_halves(rtf_to_text(source, errors="replace"))  # type: ignore[no-untyped-call]
-    yield Message(text, Origin(it.file.path, it.file.path))
+    yield Message(text, Origin(it.file.path, it.file.path), whole=True)
     groups = re.sub(r"\\[\\{}]", "", source)
     if groups.count("{") > groups.count("}"):
         raise Unreadable("damaged", "the document is cut short; save or download it again")

@@ -9,6 +9,7 @@ from cbg_paste.sources.base import File, Opened, Read, Unreadable
 from cbg_paste.sources.bundle import holds_conversations
 from cbg_paste.sources.kept import as_message
 
+_EMPTY = "it is empty, so if it should hold a chat, save that again"
 _STARTS_AS_JSON = rb'\s*+(?:\[\s*+)*(?:\{\s*["}]|\[\s*(?:["\]]|null))|"[^"\n]*\\[n"]'
 _STARTS_AS_A_BLOCK = rb'(?i)\s*\{\s*"(?:type"\s*:\s*"CANON_|protocol"\s*:\s*"canon-|CANON_STATE_DELTA"\s*:\s*\{)'
 
@@ -46,11 +47,12 @@ def _is_a_table(it: Opened, data: bytes) -> bool:
 
 
 def read_plain(file: File, data: bytes) -> Read:
-    if (not data or data.isspace()) and (holds_conversations(file.name) or "session_state" in file.name):
+    is_empty = not data or data.isspace()
+    if is_empty and (holds_conversations(file.name) or "session_state" in file.name):
         raise Unreadable("damaged", "it is empty; download or export it again")
     if holds_conversations(file.name) and not has_marker(data):
         raise Unreadable("damaged", "it is not JSON; download or export it again")
     yield as_message(to_text(data), file.path)
     if b"\0" in data and has_marker(b"".join(re.findall(rb"([^\0])\0", data))):
         raise Unreadable("not-read-whole", "a part of it is UTF-16, and holds a block; copy that part into a new file")
-    yield Source(file.path, "text")
+    yield Source(file.path, "text", note=_EMPTY if is_empty and not (file.depth or file.is_aside) else None)

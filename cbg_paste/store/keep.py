@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cbg_paste.encoding import to_bytes, to_text
 from cbg_paste.judge.reporting import report_on
-from cbg_paste.model import Block, Pick, Report, Sign, latest
+from cbg_paste.model import Block, Origin, Pick, Report, Sighting, Sign, latest
 from cbg_paste.sources.kept import as_message
 from cbg_paste.store.atomic import write_atomically
 from cbg_paste.store.file_texts import body, file_stem, footer, pick_file
@@ -27,7 +27,7 @@ def make_folder(folder: str | os.PathLike[str]) -> None:
 def keep(blocks: Iterable[Block] | Report, folder: str | os.PathLike[str]) -> tuple[Kept, ...]:
     """Save each live block that the folder lacks; of a report, its signs too. Raises OSError if it cannot."""
     make_folder(folder)
-    items: list[Block | Sign] = [*blocks.blocks, *blocks.signs] if isinstance(blocks, Report) else list(blocks)
+    items = _worth_keeping(blocks) if isinstance(blocks, Report) else list(blocks)
     by_name: dict[str, list[Block | Sign]] = {}
     for item in items:
         if item.origin.live:
@@ -41,6 +41,13 @@ def keep(blocks: Iterable[Block] | Report, folder: str | os.PathLike[str]) -> tu
             written |= {id(item): (path, is_new and item is same[0]) for item in same}
             copies = [item for item in copies if id(item) not in written]
     return tuple(Kept(item, *written[id(item)]) for item in items if isinstance(item, Block) and item.origin.live)
+
+
+def _worth_keeping(report: Report) -> list[Block | Sign]:
+    """A seq that shows in what was not read is kept as a sign, or the folder would offer the state before it."""
+    seqs = {source.unread_seq: Origin(source.path, source.path) for source in report.unread if source.unread_seq}
+    unread = [Sign("number", seq, origin, (Sighting(spot="unread"),)) for seq, origin in seqs.items()]
+    return [*report.blocks, *report.signs, *unread]
 
 
 def _is_the_same(one: Block | Sign, other: Block | Sign) -> bool:
