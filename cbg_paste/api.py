@@ -1,4 +1,4 @@
-"""From sources to a report."""
+"""From sources to a report. `recovery/verdict.py` goes on from there to the pre-flight."""
 
 from cbg_paste.judge.reporting import report_on
 from cbg_paste.model import Report

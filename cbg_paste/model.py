@@ -12,6 +12,7 @@ Doubt = Literal["tool-text", "unknown-layout", "unlabelled", "extracted"]  # why
 Aside = Literal["abandoned", "reasoning"]  # why a block is not live
 SignKind = Literal["number", "name", "label", "safe"]
 
+AGAIN = 100  # what a sighting's version grows by when its scrap or sign occurs again; other news adds 1
 UNDECODABLE = "\udcff"  # stands in a text for bytes that are not valid in its encoding
 
 
@@ -87,6 +88,14 @@ class Sighting(NamedTuple):
     spot: str = ""  # a hash of the words just before it: a chat that is copied again has the same
     version: int = 0  # grows as the chat goes on, so that a later copy of it replaces an earlier one
 
+    @property
+    def occurrence(self) -> int:
+        """How often its scrap or sign had occurred before, while the chat stood at the same block."""
+        return self.version // AGAIN
+
+    def ended_by(self, block_id: str) -> "Sighting":
+        return self._replace(before=block_id, version=self.version + 1)
+
 
 def latest(sightings: Iterable[Sighting]) -> tuple[Sighting, ...]:
     """Each once. Of those that are one spot of one chat, copied at different moments, only the last."""
@@ -118,8 +127,13 @@ class Block(NamedTuple):
         return tuple(dict.fromkeys(found.code for found in self.findings if found.severity == "error"))
 
     @property
+    def key(self) -> tuple[str, tuple[str, ...]]:
+        """The same for each copy that has the same verdict: a label may reject one copy and not another."""
+        return self.id, self.errors
+
+    @property
     def accepted(self) -> bool:
-        return not self.findings or self.findings[0].severity != "error"  # errors come first
+        return not self.findings or all(found.severity != "error" for found in self.findings)
 
     @property
     def status(self) -> str:
@@ -207,7 +221,7 @@ class Message(NamedTuple):
 
     text: str
     origin: Origin
-    whole: bool = False  # it is all that its file or the clipboard holds
+    is_alone: bool = False  # it is all that its file or the clipboard holds
     spare: bool = False  # it may repeat what its conversation holds elsewhere
     footer: Footer | None = None
 

@@ -10,7 +10,16 @@ from datetime import UTC, datetime
 import pytest
 from made_up import LABEL, add_node, chat, conversation, delta, differential, edited, message, pretty, reply, state
 
-from cbg_paste import Refused, ask_again_message, check, check_text, l1a_message, narrow, preflight
+from cbg_paste import (
+    Refused,
+    ask_again_message,
+    check,
+    check_text,
+    fresh_install_message,
+    l1a_message,
+    narrow,
+    preflight,
+)
 from cbg_paste.markers import has_marker
 from cbg_paste.sources import base
 
@@ -333,3 +342,9 @@ def test_no_request_quotes_the_approvals_of_one_project_to_another():
 def test_an_empty_file_beside_others_is_named(cli, write):
     done = cli("preflight", write("old.txt", chat(delta(1))).name, write("new.txt", "").name)
     assert (done.returncode, "new.txt: it is empty" in done.stdout) == (0, True)
+
+
+def test_narrowing_does_not_hide_a_sign_from_a_fresh_install():
+    report = check_text(json.dumps([conversation("Old", "The state_seq is now 7."), SOUP]))
+    with pytest.raises(Refused, match="signs of an earlier record"):
+        fresh_install_message(narrow(report, conversation="Soup"))

@@ -228,3 +228,10 @@ def test_a_pick_gives_up_what_was_not_read(cli, write):
     path = write("a.html", f"<html><pre>{reply(delta(2))}</pre><pre hidden>{reply(delta(3))}</pre></html>")
     cli("preflight", "a.html", "--save", "kept", "--pick", check(path).blocks[0].id)
     assert cli("preflight", "kept").stdout.startswith("READY")
+
+
+def test_a_newer_block_that_a_pick_settled_is_not_called_older(cli, write):
+    path = write("a.txt", chat(delta(2), CUT, CUT))
+    picked = cli("preflight", "a.txt", "--save", "kept", "--pick", check(path).blocks[0].id)
+    for done in (picked, cli("preflight", "kept")):
+        assert (done.stdout[:5], "cannot be newer" in done.stdout) == ("READY", False)

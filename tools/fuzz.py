@@ -28,7 +28,7 @@ with atheris.instrument_imports(include=["cbg_paste"], exclude=OTHERS[TARGET]):
     from cbg_paste.judge.reporting import report_on
     from cbg_paste.model import Message, Origin, Report, Sign
     from cbg_paste.recovery import asking, choices, timeline  # noqa: F401
-    from cbg_paste.sources.kept import as_message
+    from cbg_paste.sources.text import as_message
     from cbg_paste.store.file_texts import body
 
 from made_up import BANNER, DRAFT, LABEL, RULE, SAFE, approval, delta, differential, reply, when
@@ -71,7 +71,7 @@ def grammar(data):
         assert all(block.start < block.end for block in blocks)
         assert all(one.end <= other.start for one, other in pairwise(blocks))
         return
-    for block in report_on([Message(text, Origin("a", "a"), whole=True)]).blocks:
+    for block in report_on([Message(text, Origin("a", "a"), is_alone=True)]).blocks:
         assert block.text
         if block.data is not None and not block.has("cleaned"):
             assert block.data == json.loads(block.text)
@@ -101,7 +101,7 @@ def chats_of(data):
         elif one >= 208:
             chats[-1].leave_open(Sign("number", other % 6 or None, origin), "spot")
         elif block.accepted:
-            chats[-1].accept(block, False, "")
+            chats[-1].accept(block)
         else:
             chats[-1].leave_open(block, "spot")
     return [[seen.item._replace(sightings=(seen.sighting,)) for seen in chat.seen] for chat in chats]

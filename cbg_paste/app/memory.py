@@ -18,8 +18,8 @@ def joined(one: Report, other: Report) -> Report:
 
 def in_copy_order(kept: Report, new: Report) -> Report:
     """Both as one report. A block that comes alone shows nothing of its chat, but it does come after what was kept."""
-    known = {(block.id, block.errors) for block in kept.blocks}
-    if len(new.blocks) != 1 or (new.blocks[0].id, new.blocks[0].errors) in known or not (kept.blocks or kept.signs):
+    known = {block.key for block in kept.blocks}
+    if len(new.blocks) != 1 or new.blocks[0].key in known or not (kept.blocks or kept.signs):
         return joined(kept, new)
     block, now = new.blocks[0], preflight(kept).now
     was_just_copied = block.origin.path == CLIPBOARD
@@ -32,9 +32,7 @@ def in_copy_order(kept: Report, new: Report) -> Report:
     def ended(item: Block | Sign) -> tuple[Sighting, ...]:
         is_overtaken = not getattr(item, "accepted", False) and (item.seq or 0) <= (block.highest_seq or 0)
         return tuple(
-            one._replace(before=block.id, version=one.version + 1)
-            if is_overtaken and not one.before and (one.after or was_just_copied)
-            else one
+            one.ended_by(block.id) if is_overtaken and not one.before and (one.after or was_just_copied) else one
             for one in item.sightings
         )
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cbg_paste.model import Refused, Report
-from cbg_paste.recovery.echoes import echoes
+from cbg_paste.recovery.echoes import without_echoes
 
 if TYPE_CHECKING:
     from cbg_paste.recovery.groups import Group
@@ -82,8 +82,7 @@ class Result(NamedTuple):
         )
         if is_unread or self.failed or (self.saved and self.saved.error):
             return "trouble"
-        idle = echoes(self.report.blocks)
-        accepted = [block.accepted for block in self.report.blocks if id(block) not in idle]
+        accepted = [block.accepted for block in without_echoes(self.report.blocks)]
         if self.request.command in ("preflight", "show") and self.answer:
             is_good = not self.refusals and (self.request.purpose != "paste" or self.answer.verdict == "ready")
         else:

@@ -74,8 +74,8 @@ class Watcher:
         copied = check_text(data, CLIPBOARD)._replace(sources=(), talk=())
         if not copied.blocks and not copied.signs:
             return
-        earlier = {(b.id, b.errors) for report in (check(self.folder), *self._unsaved) for b in report.blocks}
-        blocks = {(block.id, block.errors): block for block in copied.live}
+        earlier = {b.key for report in (check(self.folder), *self._unsaved) for b in report.blocks}
+        blocks = {block.key: block for block in copied.live}
         new, known = ([block for key, block in blocks.items() if (key in earlier) == was] for was in (False, True))
         self.tell(Event("copied", new=new, known=known))
         self._unsaved.append(copied)

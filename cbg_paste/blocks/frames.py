@@ -10,8 +10,11 @@ from cbg_paste.protocol import DELTA_LABEL
 
 NAME = r"CANON\\?_STATE\\?_DELTA"
 GAP = r"(?:&#?\w{1,8};|\x1b\[[\d;]{0,12}m|\\[nrt]|[^A-Za-z0-9&]){1,40}?"  # what is left of quotes and line breaks
+# "type: CANON_STATE_DELTA", as YAML or TOML has it.
 _TYPE_LINE = rf"""(?im)^[ \t>]*["']?type["']? *[:=] *["']?{NAME}\b"""
+# The name, seq with a number, and one more key: a delta whose quotes were changed.
 _NAME_AND_KEYS = rf"{NAME}{GAP}seq{GAP}\d+{GAP}[a-z_]+(?:{GAP})?(?<=:)"
+# A line, and those after it that are indented, a key or an item.
 _YAML_LINES = r"(?:.*\n(?=>* ?(?:[ \t]{2}|[a-z_]+:|- )))*+.*"
 
 

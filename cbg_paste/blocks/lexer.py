@@ -1,4 +1,4 @@
-"""Cuts a message into the tokens of `grammar/block.lark`. This is the only code that scans JSON-like text."""
+"""Cuts a message into the tokens of `grammar/block.lark`. No other code scans broken JSON."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _ANNOUNCING = ("DELTA_LABEL", "BANNER", "HEADING")
 STRINGS = ("STRING", "LOOSE_STRING", "WRAPPED_STRING", "CUT_STRING", "SINGLE_QUOTED")
 _BRACKETS = {"OPEN": 1, "OPEN_ARRAY": 1, "CLOSE": -1, "CLOSE_ARRAY": -1}
 
-# Of the tokens that can end a stretch of talk. Among them, a letter starts STATE, DRAFT, DO NOT or canon.
+# Of each token that can end a stretch of talk, the first character. A letter must start STATE, DRAFT, DO NOT or canon.
 FIRST_CHARACTERS = r"""[\[{`~"'“SDCc=\-\u2010-\u2015\u2212─━┄┈═](?<![SDCc](?![TRO]|(?i:an)))"""
 _ONLY_A_BRACE = re.compile(r"\{(?:\s*+\{|\w++[{}])").match
 _SQUARE_BRACKETS = re.compile(r"[\[\], ]+").match

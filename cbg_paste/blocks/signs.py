@@ -6,22 +6,12 @@ from typing import Literal, NamedTuple
 
 from cbg_paste.blocks.frames import GAP, NAME
 from cbg_paste.blocks.layout import LABELS, REJECTING, Layout
+from cbg_paste.blocks.replies import Span, mode_fields, reply_around
 from cbg_paste.blocks.tree import Token
 from cbg_paste.model import SignKind
 
-Span = tuple[int, int]
-
-_STATE_SEQ = r"state\\?_seq(?<!\wstate_seq)(?![A-Za-z_])"
+# A whole number that is no part of an id, a date or a version.
 _NUMBER = r"(?<![A-Za-z0-9_.-])([0-9]{1,18})(?![A-Za-z0-9_]|[-:.,/][0-9])"
-_IN_ONE_CLAUSE = r"(?:&#?\w{1,8};|\.(?=[a-z])|[^\d\n.,;!?+<。，、]){0,32}?(?:\n\s{0,9}(?=[0-9]+[ \t]*(?:\n|\Z)))?"
-_ARROW = r"[ `*]*(?:[-=]{1,2}>|[→⇒➜➔⟶|\t])[ `*]*"
-_BESIDE_THE_KEY = rf"({_IN_ONE_CLAUSE}){_NUMBER}(?:({_ARROW}|[ `*]+[^\W\d]{{1,3}}[ `*]+){_NUMBER})?"
-_BESIDE_THE_NAME = rf"[ #*`|\t(:]{{1,9}}{_NUMBER}|(?s:.){{0,60}}?(?<![A-Za-z_])[Ss]eq(?:{GAP})?{_NUMBER}"
-_IN_A_FILE_NAME = r"[-_. ]?(?:seq[-_]?)?([0-9]{1,6})\.[a-z]{2,4}\b"
-_STARTS_AN_ITEM = rf"(?:(?:\A|\n)(?:[^\w\n]|\d)*|(?<![a-z])[Tt]ype{GAP})\Z"
-_FIELDS_NAME = r"^[^\w\n]*+([^\W\d][^\n:：|\t*]{0,30}+)[* ]*+[:：|\t][*_` ]*+"
-_MODE_FIELD = rf"(?m){_FIELDS_NAME}(?:\w+ )?([ABC])[*_`]*(?: *[^\w\s+#].*| *)$|\bMode[* ]*:[*` ]*([ABC])\b"
-_BEFORE_AN_A = r"([^\W\d][^\s\d(（]{1,15}?)[ :：*`]*(?<![A-Za-z0-9])A(?![A-Za-z0-9])"
 
 
 class Clue(NamedTuple):
@@ -51,20 +41,28 @@ class Rest:
         return [found for found in self._labels if found[1].type in types]
 
 
+_STATE_SEQ = r"state\\?_seq(?<!\wstate_seq)(?![A-Za-z_])"
+# A few words, as in " is now ". A number alone on the next line counts too, as a copied table has it.
+_IN_ONE_CLAUSE = r"(?:&#?\w{1,8};|\.(?=[a-z])|[^\d\n.,;!?+<。，、]){0,32}?(?:\n\s{0,9}(?=[0-9]+[ \t]*(?:\n|\Z)))?"
+_ARROW = r"[ `*]*(?:[-=]{1,2}>|[→⇒➜➔⟶|\t])[ `*]*"
+# The words and a number; then perhaps an arrow or a short word, and a second number.
+_BESIDE_THE_KEY = rf"({_IN_ONE_CLAUSE}){_NUMBER}(?:({_ARROW}|[ `*]+[^\W\d]{{1,3}}[ `*]+){_NUMBER})?"
+
+
 def state_seq_with_a_number(rest: Rest) -> Iterator[Clue]:
     """In prose, code, YAML or a table. Of "3 → 4" and "from 3 to 4" it is the second."""
     for key in rest.matches(_STATE_SEQ):
         if beside := re.compile(_BESIDE_THE_KEY).match(rest.text, key.end(), key.endpos):
             words, first, link, second = beside.groups()
-            is_a_step = second and (
-                re.fullmatch(_ARROW, link) or (words.strip(" `*:") and int(second) == int(first) + 1)
-            )
+            goes_up_by_one = second and words.strip(" `*:") and int(second) == int(first) + 1
+            is_a_step = goes_up_by_one or (second and re.fullmatch(_ARROW, link))
             yield Clue(key.start(), "number", int(second if is_a_step else first))
         elif (seq := _in_its_column(rest.text, key.start(), key.endpos)) is not None:
             yield Clue(key.start(), "number", seq)
 
 
 def _in_its_column(text: str, heading: int, end: int) -> int | None:
+    """The highest number below a table's heading."""
     before = text[max(0, heading - 200) : heading].rpartition("\n")[2]
     rows = re.compile(r"(?:[^\n]{0,400}\n(?=[^\n]{0,400}[|\t])){0,40}[^\n]{0,400}").match(text, heading, end)
     column = len(re.findall(r"[|\t]", before))
@@ -72,6 +70,14 @@ def _in_its_column(text: str, heading: int, end: int) -> int | None:
     cells = [row[column].strip(" `*") for row in table if len(row) > max(column, 1)]
     numbers = [int(cell) for cell in cells[1:] if re.fullmatch("[0-9]{1,18}", cell)]
     return max(numbers) if numbers and cells[0] == "state_seq" else None
+
+
+# " #4", or "seq: 4" a little further on.
+_BESIDE_THE_NAME = rf"[ #*`|\t(:]{{1,9}}{_NUMBER}|(?s:.){{0,60}}?(?<![A-Za-z_])[Ss]eq(?:{GAP})?{_NUMBER}"
+# "_004.json"
+_IN_A_FILE_NAME = r"[-_. ]?(?:seq[-_]?)?([0-9]{1,6})\.[a-z]{2,4}\b"
+# What may stand before the name: a line's start with its bullet or number, or the key "type".
+_STARTS_AN_ITEM = rf"(?:(?:\A|\n)(?:[^\w\n]|\d)*|(?<![a-z])[Tt]ype{GAP})\Z"
 
 
 def name_with_a_seq(rest: Rest) -> Iterator[Clue]:
@@ -110,22 +116,17 @@ def a_dossier(rest: Rest) -> Iterator[Clue]:
 
 
 def _dossiers(text: str, span: Span) -> Iterator[Clue]:
-    fields = (field for field in _mode_fields(text, span) if "A" not in field.groups())
-    return (
-        Clue(field.start(), "dossier", words=((field[1] or "mode").strip(" _\xa0").casefold(),)) for field in fields
-    )
-
-
-def _mode_fields(text: str, span: Span) -> Iterator[re.Match[str]]:
-    for field in re.compile(_MODE_FIELD).finditer(text, *span):
-        above = text[max(0, field.start() - 300) : field.start()].rstrip().rpartition("\n")[2]
-        below = text[field.end() : field.end() + 60].lstrip()
-        if field[3] or any(re.match(_FIELDS_NAME, line) for line in (above, below)):
-            yield field
+    for field in mode_fields(text, span):
+        if "A" not in field.groups():
+            yield Clue(field.start(), "dossier", words=((field[1] or "mode").strip(" _\xa0").casefold(),))
 
 
 def _is_a_reply_with_a_delta(layout: Layout) -> bool:
     return layout.role is not None and any(block.shape == "delta" and block.node for block in layout.blocks)
+
+
+# The word before a lone A, as in "Modus A".
+_BEFORE_AN_A = r"([^\W\d][^\s\d(（]{1,15}?)[ :：*`]*(?<![A-Za-z0-9])A(?![A-Za-z0-9])"
 
 
 def safe_to_save(rest: Rest) -> Iterator[Clue]:
@@ -148,33 +149,3 @@ def says_mode_a(label: Clue, dossier: Clue) -> bool:
 def drafts(rest: Rest) -> list[Span]:
     """The replies that are labelled DRAFT or DO NOT SAVE."""
     return [reply_around(rest.layout, *found) for found in rest.labels(*REJECTING)]
-
-
-def reply_around(layout: Layout, index: int, label: Token) -> Span:
-    """With no speaker lines, a reply is taken to reach from its label over its dossier, or else one paragraph."""
-    text, pieces = layout.text, layout.pieces
-    first, last = _stretch(layout, index, -1), _stretch(layout, index, 1)
-    if layout.role and first == 0 and last == len(pieces) - 1 and not layout.blocks:
-        return 0, len(text)
-    low, high = (
-        min(pieces[first].start, label.start),
-        pieces[last].start if layout.marks(last, *LABELS) else pieces[last].end,
-    )
-    above, below = (list(_mode_fields(text, span)) for span in ((low, label.start), (label.end, high)))
-    start, end = above[-1].start() if above else label.start, below[0].end() if below and not above else label.end
-    is_at_the_top = not above and bool(below or not text[low : label.start].strip())
-    for _ in range(1 if is_at_the_top else 2):
-        start = max(low, text.rfind("\n\n", low, max(low, start - 1)))
-    for _ in range(2 if is_at_the_top else 0 if above else 1):
-        end = high if (blank := text.find("\n\n", end, high)) < 0 else blank + 2
-    return start, max(end, label.end)
-
-
-def _stretch(layout: Layout, index: int, step: int) -> int:
-    """The last piece in one direction before another label or a block."""
-    last = len(layout.pieces) - 1
-    while 0 <= (other := index + step) <= last and other not in layout.taken:
-        index = other
-        if layout.labels(index):
-            break
-    return index

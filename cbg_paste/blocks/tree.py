@@ -104,11 +104,11 @@ def leaves(node: Node) -> Iterator[Token | Node]:
 
 
 def children(text: str, node: Node) -> Iterator[tuple[str, Node]]:
-    """The objects and arrays right inside a node, each with its key. In an array the key is empty."""
+    """The objects and arrays right inside a node, each with its key if it has one."""
     if not node.parts:
         for step, _, start in members(text, node.start):
             if inner := text[start] in "{[" and node_at(text, start):
-                yield str(step), inner
+                yield step if isinstance(step, str) else "", inner
     for part in node.parts:
         key, child = (part.key.value, part.content) if isinstance(part, Member) else ("", part)
         if isinstance(child, Node):

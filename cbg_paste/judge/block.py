@@ -56,7 +56,7 @@ def _with_content_checked(reading: Reading, value: Json, is_delta: bool) -> Read
 
 def is_a_file_of_its_own(message: Message, found: Found) -> bool:
     """Is it a state with nothing but a fence beside it?"""
-    if not message.whole or found.shape != "state":
+    if not message.is_alone or found.shape != "state":
         return False
     only_a_fence = re.compile(_ONLY_A_FENCE).fullmatch
     return bool(only_a_fence(message.text, 0, found.start) and only_a_fence(message.text, found.end))

@@ -1,10 +1,9 @@
 """The course of one chat: the accepted block at which it stands, and what is still open after that block."""
 
-from cbg_paste.model import Block, Origin, Sighting, Sign
+from cbg_paste.model import AGAIN, Block, Origin, Sighting, Sign
 
 _MOST_OPEN = 40  # only the last ones can be cancelled, which errs on the side of holding
 _MOST_RESTATED = 8
-_AGAIN = 100  # what a sighting's version grows by when its scrap or sign occurs again
 
 
 class Seen:
@@ -12,9 +11,6 @@ class Seen:
 
     def __init__(self, item: Block | Sign, sighting: Sighting) -> None:
         self.item, self.sighting = item, sighting
-
-    def end(self, block: Block) -> None:
-        self.sighting = self.sighting._replace(before=block.id, version=self.sighting.version + 1)
 
     def restate(self, seq: int) -> None:
         seen = self.sighting
@@ -25,7 +21,7 @@ class Seen:
 class Course:
     def __init__(self) -> None:
         self.seen: list[Seen] = []
-        self.head: Block | None = None
+        self.head: Block | None = None  # the accepted block at which it stands
         self.stated: int | None = None  # the state_seq that the chat last named
         self.was_asked = False  # one of our requests has been pasted, and not yet answered
         self._accepted: set[str] = set()
@@ -36,19 +32,19 @@ class Course:
 
     def here(self, origin: Origin) -> Sighting:
         if self.head:
-            return Sighting(self.head.id, None, origin.time, origin.doubt)
-        return Sighting(None, None, origin.time, origin.doubt, stated=self.stated)
+            return Sighting(after=self.head.id, time=origin.time, doubt=origin.doubt)
+        return Sighting(stated=self.stated, time=origin.time, doubt=origin.doubt)
 
-    def accept(self, block: Block, bare_markup: bool, spot: str) -> None:
-        """The chat now stands at this block, unless it only quotes an older one. `spot` is set if it is doubtful."""
+    def accept(self, block: Block, bare_markup: bool = False, doubtful_at: str = "") -> None:
+        """The chat now stands at this block, unless it only quotes an older one. A doubtful one comes with its spot."""
         head, origin, is_new = self.head, block.origin, block.id not in self._accepted
         is_pasted = origin.role == "user" or (origin.role is None and block.framing.banner)
-        is_an_answer = self.was_asked and not is_pasted and not spot
+        is_an_answer = self.was_asked and not is_pasted and not doubtful_at
         self._accepted.add(block.id)
         if not head or block.id == head.id or is_an_answer or (is_new and not _looks_older(block, head)):
             self.head = block
             _end(self._scraps, block)
-            if not is_pasted and (is_new or not spot):
+            if not is_pasted and (is_new or not doubtful_at):
                 _end(self._signs, block)
             if is_an_answer:
                 _end(self._doubtful, block)
@@ -56,19 +52,24 @@ class Course:
             first = self.seen[0] if head and not is_pasted else None
             if first and first.item is head and first.sighting.pasted:  # so it shows even with no speaker lines
                 first.sighting = first.sighting._replace(opens_chat=True)
-        after, opens_chat = head.id if head and is_new else None, origin.role == "user" and not head
         sighting = Sighting(
-            after, None, origin.time, origin.doubt, is_pasted or not is_new, opens_chat, False, bare_markup, spot=spot
+            after=head.id if head and is_new else None,
+            time=origin.time,
+            doubt=origin.doubt,
+            pasted=is_pasted or not is_new,
+            opens_chat=origin.role == "user" and not head,
+            bare_markup=bare_markup,
+            spot=doubtful_at,
         )
         self.seen.append(Seen(block, sighting))
-        if spot:
+        if doubtful_at:
             self._doubtful.append(self.seen[-1])
 
     def leave_open(self, item: Block | Sign, spot: str, in_code: bool = False) -> Seen:
         """If it is here again under the same head, this is a later version of the same spot."""
         here = self.here(item.origin)._replace(in_code=in_code)
         earlier = self._last.get((item.id, here))
-        spot, version = (earlier.sighting.spot, earlier.sighting.version + _AGAIN) if earlier else (spot, 0)
+        spot, version = (earlier.sighting.spot, earlier.sighting.version + AGAIN) if earlier else (spot, 0)
         seen = self._last[item.id, here] = Seen(item, here._replace(spot=spot, version=version))
         self.seen.append(seen)
         (self._signs if isinstance(item, Sign) else self._scraps).append(seen)
@@ -87,14 +88,10 @@ class Course:
                 seen.restate(seq)
 
 
-def occurrence(sighting: Sighting) -> int:
-    """How often its scrap or sign had occurred before, under the same head."""
-    return sighting.version // _AGAIN
-
-
 def _end(waiting: list[Seen], block: Block) -> None:
-    while waiting:
-        waiting.pop().end(block)
+    for seen in waiting:
+        seen.sighting = seen.sighting.ended_by(block.id)
+    waiting.clear()
 
 
 def _looks_older(block: Block, head: Block) -> bool:

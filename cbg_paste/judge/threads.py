@@ -49,17 +49,19 @@ class Thread:
     def _read_a_turn(self, turn: Message, bare_markup: bool) -> None:
         text, base, course = turn.text, turn.origin, self._course
         cursor, counted = Cursor(text, base.line, base.column), 0
-        talk_start = 0 if base.live and base.role != "tool" and not turn.spare and not turn.footer else None
+        is_talk, talk_start = base.live and base.role != "tool" and not turn.spare and not turn.footer, 0
         for item in find(text, base.role):
             course.was_asked = course.was_asked or text.find(APPROVES_NOTHING, counted, item.start) >= 0
             line, column = cursor.move_to(counted := item.start)
             origin = base._replace(line=line, column=column)
             if isinstance(item, Clue):
                 self._read_a_clue(turn, item, origin)
-            elif (block := self._read_a_block(turn, item, origin, bare_markup)) is course.head:
-                self._talk, talk_start = [], item.end if talk_start is not None and not block.origin.role else None
+            elif self._read_a_block(turn, item, origin, bare_markup) is course.head:
+                self._talk = []
+                is_talk = is_talk and not base.role  # with no speaker lines, the next turns follow in this very text
+                talk_start = item.end
         course.was_asked = course.was_asked or text.find(APPROVES_NOTHING, counted) >= 0
-        if talk_start is not None and (course.head or course.stated is not None):
+        if is_talk and (course.head or course.stated is not None):
             self._talk.append((turn, talk_start, course.here(base)))
 
     def _read_a_block(self, turn: Message, found: Found, origin: Origin, bare_markup: bool) -> Block:

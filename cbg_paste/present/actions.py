@@ -129,7 +129,7 @@ def _ways_out(answer: Preflight, request: Request) -> list[Action]:
     report = answer.report
     if report.unread:
         return [Action("retry", "Once it can be read", request)]
-    steps = [_widened(request, None)] if report.left_out else []
+    steps = [_widened(request, None)] if report.left_out or report.left_out_signs else []
     if report.left_out and not report.blocks:
         return steps
     if answer.maybe_newer or report.signs:
@@ -138,7 +138,7 @@ def _ways_out(answer: Preflight, request: Request) -> list[Action]:
         newest = max(aside, key=lambda block: block.record["state_seq"])
         steps.append(_pick(f"If you did approve {seq_of(newest)}", request, newest))
     steps.append(Action("export", "With an export (put in its name)", Request("scan", ("export.zip",))))
-    if not (report.blocks or report.left_out or report.signs):
+    if not (report.blocks or report.left_out or report.signs or report.left_out_signs):
         fresh = Request("preflight", purpose="fresh-install", copy=True)
         steps.append(Action("fresh-install", "If there never was a record", fresh))
     return [*steps, _rebuild("To authorise a rebuild (edit the scope)", request)]

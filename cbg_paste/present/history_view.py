@@ -50,7 +50,7 @@ def _show_block(view: View, step: Step, block: Block) -> None:
     if summary := block.summary or ("a state file" if block.accepted and not block.is_delta else ""):
         view.line(Styled(summary, "strong"), indent=2)
     for found in {found.code: found for found in reversed(block.findings) if found.severity == "error"}.values():
-        view.line(*parts.titled(found), f": {found.message}", indent=2)
+        view.line(*parts.titled(found.code), f": {found.message}", indent=2)
     if step.since and step.since.highest_seq != (step.seq or 0) - 1:
         view.line(f"since {seq_of(step.since)}:", indent=2)
     for change in step.changes:

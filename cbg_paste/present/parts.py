@@ -51,12 +51,9 @@ def gist(block: Block) -> str:
     return f"{CODES[errors[0]].headline} ({block.status}, {block.kind}: {', '.join(errors)})"
 
 
-def titled(found: Finding) -> list[Part]:
+def titled(code: str, is_an_error: bool = True) -> list[Part]:
     """Plain words first, and the code second."""
-    return [
-        Styled(CODES[found.code].headline, "bad" if found.severity == "error" else "warn"),
-        Styled(f" ({found.code})", "faint"),
-    ]
+    return [Styled(CODES[code].headline, "bad" if is_an_error else "warn"), Styled(f" ({code})", "faint")]
 
 
 def show_blocks(view: View, blocks: Sequence[Block]) -> None:
@@ -73,7 +70,8 @@ def show_findings(view: View, block: Block, findings: Iterable[Finding]) -> None
     lines = block.text.split("\n") if alike else []
     for found, *others in alike.values():
         view.section("finding")
-        view.line(Styled(f"{place(block.origin, found.line)}: ", "strong"), *titled(found), f": {found.message}")
+        title = titled(found.code, found.severity == "error")
+        view.line(Styled(f"{place(block.origin, found.line)}: ", "strong"), *title, f": {found.message}")
         row = (found.line or 0) - block.origin.line
         column = (found.column or 1) - (1 if row else block.origin.column)
         if row or column or found.code == "truncated":

@@ -7,7 +7,7 @@ from cbg_paste.app.request import Result
 from cbg_paste.present import outcome, parts, reasons
 from cbg_paste.present.actions import next_steps, question
 from cbg_paste.present.view import Styled, View
-from cbg_paste.recovery.echoes import echoes
+from cbg_paste.recovery.echoes import apart_from_echoes
 from cbg_paste.wording import count, listing, place, seq_of, shorten
 
 _MOST_TURNS, _MOST_CHANGES = 3, 3
@@ -16,7 +16,7 @@ _WHERE_TO_LOOK = (
     "a downloaded state file: SESSION_STATE.json, in Downloads or among the Project Sources",
     "an account export: in ChatGPT, open Settings, Data controls, Export",
 )
-_NOT_IN_FORCE = {"pending_persistence": "approved but not yet saved", "revoked": "revoked"}
+_OTHER_STATUSES = {"pending_persistence": "approved but not yet saved", "revoked": "revoked"}
 
 
 def view_of(result: Result) -> View:
@@ -88,7 +88,7 @@ def _show_what_is_restored(view: View, answer: Preflight, block: Block) -> None:
 
 def _approvals(block: Block) -> str:
     statuses = Counter(entry["status"] for entry in block.record["authorized_deltas"])
-    others = (f"{statuses[status]:,} {words}" for status, words in _NOT_IN_FORCE.items() if statuses[status])
+    others = (f"{statuses[status]:,} {words}" for status, words in _OTHER_STATUSES.items() if statuses[status])
     return ", ".join([f"{count(statuses['persisted'], 'approval')} in force", *others])
 
 
@@ -102,10 +102,13 @@ def _last_changes(answer: Preflight) -> list[str]:
 
 
 def _passed_over(answer: Preflight) -> str:
-    repeats = len(echoes(answer.report.blocks))
-    older = sum(not block.accepted for block in answer.report.live) - repeats - len(answer.maybe_newer)
+    blocks, echoes = apart_from_echoes(answer.report.blocks)
+    newer = (
+        {block.key for block, _ in answer.now.maybe_newer} if answer.now else set()
+    )  # also those that a pick settled
+    older, repeats = sum(one.origin.live and not one.accepted and one.key not in newer for one in blocks), len(echoes)
     kinds = ((older, f"{count(older, 'unusable block')} that cannot be newer"), (repeats, count(repeats, "repeat")))
-    return listing(words for number, words in kinds if number > 0)
+    return listing(words for number, words in kinds if number)
 
 
 def _show_recovery_mode(view: View) -> None:

@@ -4,13 +4,13 @@ import re
 from difflib import SequenceMatcher
 from itertools import groupby
 
-from cbg_paste import Finding, Preflight, Sign
+from cbg_paste import Preflight, Sign
 from cbg_paste.codes import CODES
 from cbg_paste.present import parts
 from cbg_paste.present.view import Part, Styled, View
 from cbg_paste.recovery.approvals import Difference
 from cbg_paste.recovery.holds import Case
-from cbg_paste.recovery.sameness import scope_of
+from cbg_paste.recovery.sameness import reworded_field
 from cbg_paste.wording import listing, name, shorten
 
 _MOST_CASES, _MOST_NOTES, _MOST_BLOCKS = 8, 3, 3
@@ -19,10 +19,12 @@ _SAID_ELSEWHERE = ("guide-form", "cleaned", "odd-basis", "approval-pending")
 
 def show(view: View, answer: Preflight) -> None:
     """The holds, the faults of what may be newer, and the notes."""
-    holds = [(found, hold.case) for found, hold in zip(answer.findings, answer.holds, strict=False)]
-    for code, cases in groupby(holds, key=lambda pair: pair[0].code):
+    for code, holds in groupby(answer.holds, key=lambda hold: hold.code):
         if code != "unread-source":
-            _show_a_hold(view, list(cases), is_the_headline=answer.verdict == "hold" and code == answer.holds[0].code)
+            view.section("hold")
+            if answer.verdict != "hold" or code != answer.holds[0].code:  # else the headline says it
+                view.line(*parts.titled(code, is_an_error=not answer.block))
+            _show_the_cases(view, [hold.case for hold in holds])
             if not answer.block:  # else a pick has settled it
                 view.advise(CODES[code].remedy)
         if code == "several-projects" and not answer.block:
@@ -35,7 +37,7 @@ def show(view: View, answer: Preflight) -> None:
 def _show_the_notes(view: View, answer: Preflight) -> None:
     view.section("notes")
     own = [found for found in answer.block.findings if found.code not in _SAID_ELSEWHERE] if answer.block else []
-    notes = [*answer.findings[len(answer.holds) :], *sorted(own, key=lambda found: found.code)]
+    notes = [*answer.notes, *sorted(own, key=lambda found: found.code)]
     if any(hold.code == "entries-rewritten" for hold in answer.holds):
         notes = [note for note in notes if note.code != "entries-changed"]
     for _, alike in groupby(notes, key=lambda found: found.code):
@@ -46,11 +48,8 @@ def _show_the_notes(view: View, answer: Preflight) -> None:
             view.line(Styled("Note: ", "warn"), note.message, more, Styled(f" ({note.code})", "faint"))
 
 
-def _show_a_hold(view: View, cases: list[tuple[Finding, Case]], is_the_headline: bool) -> None:
-    view.section("hold")
-    if not is_the_headline:
-        view.line(*parts.titled(cases[0][0]))
-    for _, (_, message, about, brief) in cases[-_MOST_CASES:]:
+def _show_the_cases(view: View, cases: list[Case]) -> None:
+    for _, message, about, brief in cases[-_MOST_CASES:]:
         if isinstance(about, Difference) and about.own and about.kind == "rewritten":
             _show_the_words(view, about, about.own)
         else:
@@ -63,7 +62,7 @@ def _show_a_hold(view: View, cases: list[tuple[Finding, Case]], is_the_headline:
 
 def _show_the_words(view: View, difference: Difference, own: dict[str, str]) -> None:
     approved = difference.other.fields
-    field = "target" if scope_of(approved) == scope_of(own) else "scope"
+    field = reworded_field(approved, own)
     was, now, swaps = word_by_word(approved.get(field, ""), own.get(field, ""))
     view.line(f"the {field} of approval {own['delta_id']}, since {name(difference.other.snapshot.block)}:", indent=1)
     view.line(*was, indent=2, marker="Was:")

@@ -1,5 +1,6 @@
 """Which of my chats hold recovery material?"""
 
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
 
@@ -7,7 +8,7 @@ from cbg_paste import Block
 from cbg_paste.app.request import Result
 from cbg_paste.present import parts
 from cbg_paste.present.view import Action, Styled, View
-from cbg_paste.recovery.echoes import echoes
+from cbg_paste.recovery.echoes import without_echoes
 from cbg_paste.recovery.groups import Group, last_active
 from cbg_paste.recovery.narrowing import NO_PROJECT
 from cbg_paste.wording import count, listing, seq_of, shorten
@@ -53,15 +54,14 @@ def _offer(block: Block) -> str:
 
 
 def _row(chat: list[Block]) -> tuple[str, str, str, str]:
-    origin, idle = chat[0].origin, echoes(chat)
+    origin = chat[0].origin
     conversation = origin.conversation if origin.message or (origin.conversation and origin.conversation.id) else None
     title = shorten(conversation.title or "Untitled", 50) if conversation else origin.path
     day = datetime.fromtimestamp(time).strftime("%Y-%m-%d") if (time := last_active(chat)) else "no date"
-    seqs = _run_of_seqs([one for one in chat if id(one) not in idle] or chat)
-    return title, day, seqs, (conversation and conversation.url) or ""
+    return title, day, _run_of_seqs(without_echoes(chat)), (conversation and conversation.url) or ""
 
 
-def _run_of_seqs(chat: list[Block]) -> str:
+def _run_of_seqs(chat: Sequence[Block]) -> str:
     """`1-4 5! (6)`: three or more accepted seqs in a row make a range."""
 
     def run_key(item: tuple[int, Block]) -> object:

@@ -6,7 +6,16 @@ from typing import NamedTuple
 from cbg_paste.model import Json
 from cbg_paste.recovery.garbling import damage_in
 from cbg_paste.recovery.lineage import Lineage, Snapshot
-from cbg_paste.recovery.sameness import id_and_time, is_in_force, names_the_id, pair_up, scope_of, wording, words_of
+from cbg_paste.recovery.sameness import (
+    id_and_time,
+    is_unrevoked,
+    names_the_id,
+    pair_up,
+    reworded_field,
+    scope_of,
+    wording,
+    words_of,
+)
 
 
 class Entry(NamedTuple):
@@ -47,9 +56,9 @@ class Approvals:
             entry = own.get(approval)
             if entry is None and not approval.revoked:
                 found.append(Difference("lost", Entry(approval.approved.fields, approval.last.snapshot)))
-            elif entry and is_in_force(entry) and approval.revoked:
+            elif entry and is_unrevoked(entry) and approval.revoked:
                 found.append(Difference("revoked", approval.revoked, entry))
-            elif entry and is_in_force(entry) and _is_reworded(approval.approved.fields, entry):
+            elif entry and is_unrevoked(entry) and _is_reworded(approval.approved.fields, entry):
                 found.append(Difference("rewritten", approval.approved, entry))
         return found
 
@@ -85,10 +94,10 @@ class Approvals:
     def _weigh(self, approval: Approval, entry: Entry, old: Json | None, adds_one: bool, is_adopted: bool) -> None:
         """Takes over what changed in an entry, if the operator agreed to it."""
         fields, approved = entry.fields, approval.approved.fields
-        if not is_in_force(fields):
+        if not is_unrevoked(fields):
             approval.revoked = entry
         is_reworded = _is_reworded(approved, fields)
-        if not is_reworded and not (approval.revoked and is_in_force(fields)):
+        if not is_reworded and not (approval.revoked and is_unrevoked(fields)):
             approval.approved = entry if fields.get("target") != approved.get("target") else approval.approved
             self._disputed.discard(approval)
             return
@@ -97,10 +106,10 @@ class Approvals:
         decision = entry.snapshot.decision
         is_named = bool(decision) and _says_so(decision, approved, fields)
         is_the_only_change = bool(decision and old and _is_reworded(old, fields) and not adds_one)
-        if is_named and is_in_force(fields):
+        if is_named and is_unrevoked(fields):
             approval.revoked = None
         was_garbled = damage_in(approved["scope"] + approved.get("target", ""))
-        if is_named or is_the_only_change or is_adopted or was_garbled or not is_in_force(fields):
+        if is_named or is_the_only_change or is_adopted or was_garbled or not is_unrevoked(fields):
             approval.approved = entry
         self._disputed.add(approval)
 
@@ -116,7 +125,7 @@ def _says_so(decision: str, approved: Json, new: Json) -> bool:
     """Does a decision name the entry's id, or have its new words? They must be about the same thing as the old."""
     if names_the_id(decision, new) or names_the_id(decision, approved):
         return True
-    field = "target" if scope_of(approved) == scope_of(new) and _is_reworded(approved, new) else "scope"
+    field = reworded_field(approved, new) if _is_reworded(approved, new) else "scope"
     words, former, said = map(words_of, (new.get(field, ""), approved.get(field, ""), decision))
     if words - former:
         return words - former <= said and len(words & former & said) * 3 >= len(words & former)

@@ -1,9 +1,8 @@
 """Rejected blocks that tell nothing: a state that only repeats an accepted one, and CBG's own template."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-from cbg_paste.model import Block, Json
+from cbg_paste.model import Block
 from cbg_paste.recovery.sameness import all_content
 
 
@@ -17,14 +16,19 @@ def is_the_template(block: Block) -> bool:
     return block.has("state-in-chat") and block.seq == 0 and is_empty
 
 
-def echoes(blocks: Sequence[Block]) -> set[int]:
-    """The identity of each block that only repeats something: an accepted state, or beside one the template."""
-    states = [block for block in blocks if not block.is_delta and not block.accepted]
-    if not states or not any(block.accepted for block in blocks):
-        return set()
-    templates, shown = set(map(id, filter(is_the_template, states))), list(filter(is_shown_state, states))
-    accepted: dict[int | None, list[Json]] = defaultdict(list)
-    for block in (block for block in blocks if block.accepted):
-        accepted[block.highest_seq].append(block.record)
-    contents = {seq: set(map(all_content, accepted[seq])) for seq in {block.seq for block in shown}}
-    return templates | {id(block) for block in shown if all_content(block.record) in contents[block.seq]}
+def apart_from_echoes(blocks: Sequence[Block]) -> tuple[Sequence[Block], Sequence[Block]]:
+    """The blocks that tell something, and the echoes: each repeats an accepted state or, beside one, the template."""
+    seqs = {block.seq for block in blocks if not block.is_delta and block.has("state-in-chat")}
+    accepted = [block for block in blocks if block.accepted] if seqs else []
+    if not accepted:
+        return blocks, ()
+    known = {(block.highest_seq, all_content(block.record)) for block in accepted if block.highest_seq in seqs}
+    sides: tuple[list[Block], list[Block]] = [], []
+    for block in blocks:
+        is_a_repeat = is_shown_state(block) and (block.seq, all_content(block.record)) in known
+        sides[is_a_repeat or is_the_template(block)].append(block)
+    return sides
+
+
+def without_echoes(blocks: Sequence[Block]) -> Sequence[Block]:
+    return apart_from_echoes(blocks)[0]

@@ -37,7 +37,7 @@ def l1a_material(answer: Preflight) -> list[Block]:
     blocks = [*filter(None, [answer.candidate]), *answer.maybe_newer]
     if len(projects := projects_of(answer.report.live)) > 1:
         raise Refused("several-projects", f"the blocks come from several Projects ({listing(projects)}); choose one")
-    return list({(block.id, block.errors): block for block in blocks}.values())
+    return list({block.key: block for block in blocks}.values())
 
 
 def l1a_message(answer: Preflight, scope: str) -> str:
@@ -72,7 +72,7 @@ def fresh_install_message(report: Report) -> str:
             "record-exists",
             f"the input holds {count(blocks, 'block')} of an earlier record, which a fresh install would lose",
         )
-    if report.signs:
+    if report.signs or report.left_out_signs:
         raise Refused("record-exists", "the chat shows signs of an earlier record, which a fresh install would lose")
     surfaces = "".join(f"- {BUNDLE}{surface}\n" for surface in BOOTSTRAP_SURFACES)
     return (

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from cbg_paste.judge.course import occurrence
 from cbg_paste.model import Block, Json, Report, Sign, projects_of
 from cbg_paste.recovery.approvals import Difference
 from cbg_paste.recovery.garbling import damage_in, garbled_values
 from cbg_paste.recovery.lineage import MOST_RIVALS, Lineage, Snapshot, is_later
-from cbg_paste.recovery.sameness import all_content, content, scope_of
+from cbg_paste.recovery.sameness import all_content, content, reworded_field, scope_of
 from cbg_paste.recovery.situation import Situation
 from cbg_paste.recovery.states import changes
 from cbg_paste.wording import listing, name, place, quote
@@ -80,7 +79,7 @@ def newer_rejected(now: Situation) -> Iterator[Case]:
 def moved_on(now: Situation) -> Iterator[Case]:
     for sign, seen in now.signs:
         message = f"at {place(sign.origin)} the chat {_SIGNS[sign.kind].format(sign.seq)}, but no block has that change"
-        yield Case(f"{sign.id} {seen.after} {seen.spot} {occurrence(seen)}", message, sign)
+        yield Case(f"{sign.id} {seen.after} {seen.spot} {seen.occurrence}", message, sign)
 
 
 def conflict(now: Situation) -> Iterator[Case]:
@@ -138,7 +137,7 @@ def entries_rewritten(now: Situation) -> Iterator[Case]:
     for difference in now.differences:
         old, new = difference.other.fields, difference.own
         if difference.kind == "rewritten" and new and not (damage_in(new["scope"]) and any(garbled(now))):
-            field = "target" if scope_of(old) == scope_of(new) else "scope"
+            field = reworded_field(old, new)
             was = f"was {quote(old.get(field), 200)} in {name(difference.other.snapshot.block)}"
             message = f"the {field} of approval {new['delta_id']} {was}, and is {quote(new.get(field), 200)}"
             yield Case(f"{scope_of(new)} {new.get('target')}", f"{message}; no decision says so", difference)

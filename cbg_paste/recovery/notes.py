@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from cbg_paste.model import Report
 from cbg_paste.recovery.lineage import Snapshot
-from cbg_paste.recovery.sameness import is_in_force
+from cbg_paste.recovery.sameness import is_unrevoked
 from cbg_paste.recovery.situation import Situation
 from cbg_paste.recovery.states import Change
 from cbg_paste.wording import listing, name, place, quote, seq_range
@@ -42,7 +42,9 @@ def earlier_sign(now: Situation) -> Iterator[str]:
 
 def revoked(now: Situation) -> Iterator[str]:
     in_force = {
-        a for a, entry in zip(now.approvals.of[now.candidate], now.candidate.entries, strict=True) if is_in_force(entry)
+        a
+        for a, entry in zip(now.approvals.of[now.candidate], now.candidate.entries, strict=True)
+        if is_unrevoked(entry)
     }
     for approval in now.approvals.all:
         if approval.revoked and approval not in in_force:

@@ -29,11 +29,16 @@ def scope_of(entry: Json) -> str:
     return wording(entry["scope"])
 
 
+def reworded_field(old: Json, new: Json) -> str:
+    """Of an approval whose scope or target changed."""
+    return "target" if scope_of(old) == scope_of(new) else "scope"
+
+
 def id_and_time(entry: Json) -> Hashable:
     return entry["delta_id"], moment(entry["authorized_at"])
 
 
-def is_in_force(entry: Json) -> bool:
+def is_unrevoked(entry: Json) -> bool:
     return bool(entry["status"] != "revoked")
 
 
@@ -41,7 +46,7 @@ def is_in_force(entry: Json) -> bool:
 _LIKENESSES: tuple[Callable[[Json], Hashable], ...] = (
     lambda entry: (scope_of(entry), id_and_time(entry)),
     lambda entry: (scope_of(entry), moment(entry["authorized_at"])),
-    lambda entry: (scope_of(entry), entry.get("target"), is_in_force(entry)),
+    lambda entry: (scope_of(entry), entry.get("target"), is_unrevoked(entry)),
     scope_of,
     id_and_time,
 )
@@ -104,4 +109,4 @@ def extends(new: Json, old: Json) -> bool:
     entries = old["authorized_deltas"]
     paired = set(pair_up(entries, new["authorized_deltas"]).values())
     adds_one = len(paired) < len(new["authorized_deltas"])
-    return adds_one and all(index in paired for index, entry in enumerate(entries) if is_in_force(entry))
+    return adds_one and all(index in paired for index, entry in enumerate(entries) if is_unrevoked(entry))

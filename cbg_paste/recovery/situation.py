@@ -6,7 +6,7 @@ from functools import cached_property
 
 from cbg_paste.model import Block, Report, Sighting, Sign
 from cbg_paste.recovery.approvals import Approvals, Difference
-from cbg_paste.recovery.echoes import echoes, is_shown_state
+from cbg_paste.recovery.echoes import is_shown_state, without_echoes
 from cbg_paste.recovery.lineage import Lineage, Snapshot, reach, sightings_of
 from cbg_paste.times import instant
 
@@ -48,15 +48,14 @@ class Situation:
 
     @cached_property
     def _rejected(self) -> list[Block]:
-        idle = echoes(self.report.live)
-        rejected = (block for block in self.report.live if not block.accepted and id(block) not in idle)
-        return [block for block in rejected if not block.has("placeholder")]
+        blocks = without_echoes(self.report.live)
+        return [block for block in blocks if not block.accepted and not block.has("placeholder")]
 
     @cached_property
     def maybe_newer(self) -> list[tuple[Block, str]]:
         """The rejected blocks that may hold more than the candidate, each once, with the reason."""
-        blocks: dict[Hashable, Block] = {(block.id, block.errors): block for block in self._rejected}
-        sightings = sightings_of(((b.id, b.errors), one) for b in self._rejected for one in b.sightings)
+        blocks: dict[Hashable, Block] = {block.key: block for block in self._rejected}
+        sightings = sightings_of((b.key, one) for b in self._rejected for one in b.sightings)
         newer = []
         for key, block in blocks.items():
             reason = next(filter(None, (self._why_newer(block, seen) for seen in sightings[key])), None)

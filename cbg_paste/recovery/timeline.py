@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from cbg_paste.model import Block, Report, projects_of
-from cbg_paste.recovery.echoes import echoes, is_the_template
+from cbg_paste.recovery.echoes import is_the_template, without_echoes
 from cbg_paste.recovery.lineage import Lineage, Snapshot
 from cbg_paste.recovery.states import Change
 
@@ -66,12 +66,12 @@ def _step(snapshot: Snapshot, project: str | None, is_fork: bool) -> Step:
 
 def _rejected_by_rank(blocks: Sequence[Block], lineage: Lineage) -> dict[tuple[int, int], dict[object, list[Block]]]:
     """A block with no seq stands after the one before it in its chat. With none there, it may be the newest."""
-    idle, last_run = echoes(blocks), max((snapshot.run for snapshot in lineage.snapshots), default=0)
+    last_run = max((snapshot.run for snapshot in lineage.snapshots), default=0)
     groups: dict[tuple[int, int], dict[object, list[Block]]] = defaultdict(dict)
-    for block in (one for one in blocks if not one.accepted and id(one) not in idle and not is_the_template(one)):
+    for block in (one for one in without_echoes(blocks) if not one.accepted and not is_the_template(one)):
         seen = block.sightings[0]
         stood_at = lineage.at(seen.after)
         near = stood_at or lineage.at(seen.before)
         seq = (stood_at.seq if stood_at else _UNKNOWN) if block.seq is None else block.highest_seq or 0
-        groups[near.run if near else last_run, seq].setdefault((block.id, block.errors), []).append(block)
+        groups[near.run if near else last_run, seq].setdefault(block.key, []).append(block)
     return groups

@@ -34,11 +34,16 @@ class Preflight(NamedTuple):
     report: Report
     said_since: tuple[Said, ...] = ()
     holds: tuple[Hold, ...] = ()  # also those that a pick overrules in this very call
-    now: Situation | None = None
+    now: Situation | None = None  # what the rules looked at; None with no candidate
 
     @property
     def block(self) -> Block | None:
         return self.candidate if self.verdict == "ready" else None
+
+    @property
+    def notes(self) -> tuple[Finding, ...]:
+        """The findings that follow those of the holds."""
+        return self.findings[len(self.holds) :]
 
     @property
     def subjects(self) -> list[tuple[str, object]]:

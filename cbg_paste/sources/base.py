@@ -41,7 +41,7 @@ class File(NamedTuple):
     depth: int = 0  # how many zips and mails it lies in
     encoding: str | None = None  # if something outside its bytes says so
     is_beside_an_export: bool = False
-    is_aside: bool = False  # it only came along: an upload in an export, or a lesser part of a document
+    is_incidental: bool = False  # it only came along: an upload in an export, or a lesser part of a document
 
     @property
     def name(self) -> str:
@@ -68,7 +68,7 @@ class Opened:
     def utf8(self) -> Iterator[bytes]:
         return as_utf8(self.chunks, self.encoding)
 
-    def whole(self, chunks: Iterator[bytes]) -> bytes:
+    def joined(self, chunks: Iterator[bytes]) -> bytes:
         pieces, size = [], 0
         for chunk in chunks:
             pieces.append(chunk)

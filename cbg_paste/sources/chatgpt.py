@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 
 from cbg_paste.model import Conversation, Json
+from cbg_paste.sources.fields import address, as_list, as_object, as_role, as_text, as_time, texts_at
 from cbg_paste.sources.lazy_json import Raw, links, load
-from cbg_paste.sources.turns import Chat, Text, Turn, address, as_list, as_object, as_role, as_text, as_time, texts_at
+from cbg_paste.sources.turns import Chat, Text, Turn
 
 _CONTENT_KEYS = ("text", "result", "content", "user_profile", "user_instructions")
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from cbg_paste.model import Conversation, Json, Message, Origin
 from cbg_paste.sources.base import File
+from cbg_paste.sources.fields import address, as_list, as_object, as_role, as_text, as_time, texts_at
 from cbg_paste.sources.lazy_json import Raw, links, load
 from cbg_paste.sources.strangers import unwrapped
-from cbg_paste.sources.turns import Chat, Text, Turn, address, as_list, as_object, as_role, as_text, as_time, texts_at
+from cbg_paste.sources.turns import Chat, Text, Turn
 from cbg_paste.wording import quote
 
 
@@ -60,5 +61,5 @@ def project_files(file: File, project: Json) -> Iterator[Message]:
         place = f"file {number} of {quote(name or 'a Project', 40)}"
         thread = f"{file.path}#{project.get('uuid') or name}#{number}"
         yield from unwrapped(
-            Message(text, Origin(file.path, thread, conversation=Conversation(), place=place), whole=True)
+            Message(text, Origin(file.path, thread, conversation=Conversation(), place=place), is_alone=True)
         )

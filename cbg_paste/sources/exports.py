@@ -11,11 +11,12 @@ from cbg_paste.sources.attachments import Attachments
 from cbg_paste.sources.base import Opened, Read, Unreadable, damage_reported
 from cbg_paste.sources.bundle import holds_conversations
 from cbg_paste.sources.conversations import messages_of, strays
+from cbg_paste.sources.fields import as_object
 from cbg_paste.sources.lazy_json import Raw, load, parts
 from cbg_paste.sources.records import BrokenJson, Records
 from cbg_paste.sources.strangers import Stranger, is_a_block
 from cbg_paste.sources.text import is_json_lines, read_plain
-from cbg_paste.sources.turns import Chat, as_object
+from cbg_paste.sources.turns import Chat
 from cbg_paste.wording import count
 
 TURNS_KEY = rb'"mapping"\s*:\s*\{|"chat_messages"\s*:\s*\['
@@ -40,7 +41,7 @@ def read(it: Opened) -> Read:
     """An export is streamed. Other JSON is read whole, since it may turn out to be a chat that starts with a brace."""
     if holds_conversations(it.name) or _starts_with_turns(it.head):
         return read_export(it, Records(it.utf8()))
-    data = it.whole(it.utf8())
+    data = it.joined(it.utf8())
     if _is_a_text(it, data):
         return read_plain(it.file, data)
     return read_export(it, Records(iter([data])), whole=data)

@@ -72,7 +72,7 @@ def _is_html(it: Opened) -> bool:
 
 def _is_an_unmarked_upload(it: Opened) -> bool:
     """An upload may be huge, and is seldom ours. So it is streamed first, and read whole only if it shows a marker."""
-    if not it.file.is_aside or it.file.size <= len(it.first_bytes):
+    if not it.file.is_incidental or it.file.size <= len(it.first_bytes):
         return False
     tail = b""
     for chunk in as_utf8(it.file.chunks(), it.encoding):

@@ -8,21 +8,20 @@ from cbg_paste.model import Conversation, Doubt, Footer, Message, Origin, Pick, 
 FOOTER = "Kept by cbg-paste:"
 VERSION = 2
 
-_NAME = re.compile(
-    r"(?:seq-([0-9]{4,}|unknown)-([0-9a-f]{8})(-[a-z-]+)?|(sign-[a-z0-9-]+|pick-[0-9]+-[0-9a-f]{8}))(?:\.[0-9]+)?\.txt"
-)
+_BLOCK = r"seq-(?P<seq>[0-9]{4,}|unknown)-(?P<id>[0-9a-f]{8})(?P<errors>-[a-z-]+)?"
+_NAME = re.compile(rf"(?:{_BLOCK}|(?P<other>sign-[a-z0-9-]+|pick-[0-9]+-[0-9a-f]{{8}}))(?:\.[0-9]+)?\.txt")
 _NUMBER = "[0-9]{1,18}"
 
 
-def as_message(text: str, path: str) -> Message:
-    """The text of any plain file. If it is a kept one, what its name and its last lines say goes with it."""
+def kept_message(text: str, path: str) -> Message | None:
+    """A kept file's text, with what its name and its last lines say. None for any other file."""
     body, lines = _split(text)
     name = _NAME.fullmatch(path.replace("\\", "/").rpartition("/")[2])
     if FOOTER in body or not (lines or name):  # several such files that were joined are only a text
-        return Message(text, Origin(path, path), whole=True)
+        return None
     facts = [{key: value for key, _, value in (word.partition("=") for word in line.split())} for line in lines] or [{}]
     sightings = tuple(map(_sighting, facts))
-    if "v" not in facts[0] and name and name[3] and name[1] != "unknown" and not sightings[0].after:
+    if "v" not in facts[0] and name and name["errors"] and name["seq"] != "unknown" and not sightings[0].after:
         sightings = (sightings[0]._replace(before="unknown"),)  # version 1 said so if it came after one with its seq
     first, doubts = facts[0], [one.doubt for one in sightings]
     origin = Origin(
@@ -33,13 +32,9 @@ def as_message(text: str, path: str) -> Message:
         time=min((one.time for one in sightings if one.time), default=None),
         doubt=doubts[0] if all(doubts) else None,
     )
-    footer = Footer(
-        sightings,
-        name and (name[2] or name[4]),
-        bool(name and name[2] and not name[3]),
-        _other(first, origin, sightings),
-    )
-    return Message(body, origin, whole=not lines or "a-file" in first, footer=footer)
+    named, is_named_accepted = name and (name["id"] or name["other"]), bool(name and name["id"] and not name["errors"])
+    footer = Footer(sightings, named, is_named_accepted, _other(first, origin, sightings))
+    return Message(body, origin, is_alone=not lines or "a-file" in first, footer=footer)
 
 
 def _split(text: str) -> tuple[str, list[str]]:

@@ -19,7 +19,7 @@ _LOSSES = (
 
 
 def read(it: Opened) -> Read:
-    data = re.sub(rb"\A[0-9]+ *\n", b"", it.whole(as_utf8(it.chunks, marked_encoding(it.first_bytes))))  # Apple Mail
+    data = re.sub(rb"\A[0-9]+ *\n", b"", it.joined(as_utf8(it.chunks, marked_encoding(it.first_bytes))))  # Apple Mail
     mails = re.split(_NEXT_MAIL, data)[1:] if re.match(_NEXT_MAIL, data) else [data]
     is_damaged = False
     for number, one in enumerate(mails, 1):
@@ -44,4 +44,4 @@ def _files(mail: File, folder: str, parts: list[Part]) -> Iterator[File]:
         yield inner_file(mail, folder + name, content, part.get_content_charset())
     if rest := "\n".join(text for part in parts for text in (part.preamble, part.epilogue) if text).strip():
         data = rest.encode(errors="surrogateescape")
-        yield inner_file(mail, f"{folder}between the parts", data, None)._replace(is_aside=True)
+        yield inner_file(mail, f"{folder}between the parts", data, None)._replace(is_incidental=True)

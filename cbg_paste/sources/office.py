@@ -32,12 +32,12 @@ def read_package(it: Opened, members: dict[str, File | Source]) -> Read:
         raise NOT_READABLE
     if b"encryption-data" in _head(members.get("META-INF/manifest.xml")):
         raise HAS_A_PASSWORD
-    yield Message(_text(members.pop(body)), Origin(path, path), whole=True)
+    yield Message(_text(members.pop(body)), Origin(path, path), is_alone=True)
     for name in [name for name in members if re.fullmatch(_OTHER_TEXTS, name)]:
         if has_marker(text := _text(members.pop(name))):
             yield Message(text, Origin(path, f"{path}/{name}", place="a header, note or comment"))
     yield [
-        file._replace(is_aside=True)
+        file._replace(is_incidental=True)
         for name, file in members.items()
         if isinstance(file, File) and _may_be_a_chat(name)
     ]

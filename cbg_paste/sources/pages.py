@@ -31,7 +31,7 @@ def read(it: Opened) -> Read:
             yield from exports.read_export(it, data, unescaped=_without_entities)
             return
     charset = re.search(_CHARSET, it.head)
-    page = it.whole(as_utf8(it.chunks, it.encoding or declared_encoding(charset and charset[1].decode())))
+    page = it.joined(as_utf8(it.chunks, it.encoding or declared_encoding(charset and charset[1].decode())))
     visible, path = VisibleText(page), it.file.path
     turns = list(visible.turns())
     has_roles = any(role for role, _ in turns)

@@ -23,7 +23,7 @@ def read(it: Opened) -> Read:
     path = it.file.path
     with damage_reported("PDF"), _losses() as losses:
         try:
-            document = pypdf.PdfReader(io.BytesIO(it.whole(it.chunks)))
+            document = pypdf.PdfReader(io.BytesIO(it.joined(it.chunks)))
             pages = [page.extract_text().splitlines() for page in document.pages]
         except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError):
             raise Unreadable("password", "it has a password or a lock; open it, and copy the chat's text") from None
@@ -33,7 +33,7 @@ def read(it: Opened) -> Read:
     for number, text in _by_page(_without_margins(pages)):
         yield Message(text, Origin(path, path, doubt="extracted", place=f"page {number}"))
     if files:
-        yield [file._replace(is_aside=True) for file in files]
+        yield [file._replace(is_incidental=True) for file in files]
     if losses:
         raise Unreadable("damaged", "a part of the PDF is corrupt; print the chat again, or copy its text")
     if not any(pages):

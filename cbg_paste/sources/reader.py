@@ -62,20 +62,22 @@ class _Reader:
             attachments = Attachments(bundle.catalogue)
             for file_id, file in bundle.attached:
                 is_a_state = is_named_like_a_state(bundle.catalogue.get(file_id, {}).get("file_name", file.name))
-                items = list(self._read_aside(file, is_a_state))
+                items = list(self._read_incidental(file, is_a_state))
                 yield from (item for item in items if isinstance(item, Source) and not item.error)
                 attachments.add(file_id, [item for item in items if isinstance(item, Message) or item.error])
             for entry in bundle.others:
                 if isinstance(entry, Source):
                     yield entry
                 else:
-                    yield from self._read_aside(entry) if entry.is_aside else self._read(entry, attachments, Net())
+                    yield from (
+                        self._read_incidental(entry) if entry.is_incidental else self._read(entry, attachments, Net())
+                    )
             yield from attachments.left_over()
 
-    def _read_aside(self, file: File, matters: bool = False) -> Iterator[Item]:
+    def _read_incidental(self, file: File, matters: bool = False) -> Iterator[Item]:
         """A file that only came along. That it is broken matters only if it shows a marker."""
         net, sources = Net(), []
-        for item in self._read(file._replace(is_aside=True), Attachments(), net):
+        for item in self._read(file._replace(is_incidental=True), Attachments(), net):
             if isinstance(item, Source):
                 sources.append(item)
             elif has_marker(item.text):

@@ -4,10 +4,10 @@ import re
 
 from cbg_paste.encoding import to_text
 from cbg_paste.markers import Haystack, has_marker
-from cbg_paste.model import Source
+from cbg_paste.model import Message, Origin, Source
 from cbg_paste.sources.base import File, Opened, Read, Unreadable
 from cbg_paste.sources.bundle import holds_conversations
-from cbg_paste.sources.kept import as_message
+from cbg_paste.sources.kept import kept_message
 
 _EMPTY = "it is empty, so if it should hold a chat, save that again"
 _STARTS_AS_JSON = rb'\s*+(?:\[\s*+)*(?:\{\s*["}]|\[\s*(?:["\]]|null))|"[^"\n]*\\[n"]'
@@ -29,7 +29,7 @@ def is_json_lines(file: File) -> bool:
 
 
 def read(it: Opened) -> Read:
-    data = it.whole(it.utf8())
+    data = it.joined(it.utf8())
     if _is_a_table(it, data):
         from cbg_paste.sources.tables import read_table
 
@@ -46,6 +46,10 @@ def _is_a_table(it: Opened, data: bytes) -> bool:
     return not re.search(rb'(?:state_seq|CANON_STATE_DELTA)(?:"[^"]|\xe2\x80\x9d)', data)
 
 
+def as_message(text: str, path: str) -> Message:
+    return kept_message(text, path) or Message(text, Origin(path, path), is_alone=True)
+
+
 def read_plain(file: File, data: bytes) -> Read:
     is_empty = not data or data.isspace()
     if is_empty and (holds_conversations(file.name) or "session_state" in file.name):
@@ -55,4 +59,4 @@ def read_plain(file: File, data: bytes) -> Read:
     yield as_message(to_text(data), file.path)
     if b"\0" in data and has_marker(b"".join(re.findall(rb"([^\0])\0", data))):
         raise Unreadable("not-read-whole", "a part of it is UTF-16, and holds a block; copy that part into a new file")
-    yield Source(file.path, "text", note=_EMPTY if is_empty and not (file.depth or file.is_aside) else None)
+    yield Source(file.path, "text", note=_EMPTY if is_empty and not (file.depth or file.is_incidental) else None)

@@ -9,8 +9,9 @@ from cbg_paste.model import Conversation, Json, Origin
 from cbg_paste.sources.attachments import Attachments
 from cbg_paste.sources.base import Item
 from cbg_paste.sources.conversations import messages_of
+from cbg_paste.sources.fields import as_list, as_object, as_role, as_text, as_time
 from cbg_paste.sources.lazy_json import Raw, load, parts
-from cbg_paste.sources.turns import Chat, Text, Turn, as_list, as_object, as_role, as_text, as_time
+from cbg_paste.sources.turns import Chat, Text, Turn
 
 # Each key is compared in lower case, without its spaces and underscores.
 ROLE_KEYS = ("role", "author", "sender", "speaker", "from")

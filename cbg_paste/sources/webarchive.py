@@ -10,7 +10,7 @@ from cbg_paste.sources.base import File, Opened, Read, damage_reported, inner_fi
 def read(it: Opened) -> Read:
     files: list[File | Source] = []
     with damage_reported("web archive"):
-        archives = [plistlib.loads(it.whole(it.chunks))]
+        archives = [plistlib.loads(it.joined(it.chunks))]
         seen: set[int] = set()  # a property list may refer to one thing any number of times
         for archive in archives:
             if id(archive) in seen:
@@ -22,6 +22,6 @@ def read(it: Opened) -> Read:
                     seen.add(id(data))
                     name = f"part-{len(files) + 1}{mimetypes.guess_extension(resource['WebResourceMIMEType']) or ''}"
                     file = inner_file(it.file, name, data, resource.get("WebResourceTextEncodingName"))
-                    files.append(file._replace(is_aside=resource is not archive["WebMainResource"]))
+                    files.append(file._replace(is_incidental=resource is not archive["WebMainResource"]))
     yield files
     yield Source(it.file.path, "webarchive")

@@ -33,7 +33,7 @@ _LOCAL_HEADER = struct.Struct("<4s2xHH16xHH")  # signature, flags, method, and t
 
 
 def read(it: Opened) -> Read:
-    with it.file.open() if it.file.open else io.BytesIO(it.whole(it.chunks)) as stream:
+    with it.file.open() if it.file.open else io.BytesIO(it.joined(it.chunks)) as stream:
         try:
             files = members(it.file, stream)
         except Unreadable as error:
@@ -46,7 +46,9 @@ def read(it: Opened) -> Read:
 
             yield from read_package(it, dict(zip(names, files, strict=True)))
         else:
-            yield [file._replace(is_aside=it.file.is_aside) if isinstance(file, File) else file for file in files]
+            yield [
+                file._replace(is_incidental=it.file.is_incidental) if isinstance(file, File) else file for file in files
+            ]
             yield Source(it.file.path, "zip")
 
 

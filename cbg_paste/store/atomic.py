@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 
-UNFINISHED = ".cbg-unfinished"  # the end of a temporary name; no such file is ever read as a source
+from cbg_paste.sources.files import UNFINISHED
 
 
 def write_atomically(path: str, data: bytes) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cbg_paste.encoding import to_bytes, to_text
 from cbg_paste.judge.reporting import report_on
 from cbg_paste.model import Block, Origin, Pick, Report, Sighting, Sign, latest
-from cbg_paste.sources.kept import as_message
+from cbg_paste.sources.text import as_message
 from cbg_paste.store.atomic import write_atomically
 from cbg_paste.store.file_texts import body, file_stem, footer, pick_file
 
