@@ -55,6 +55,7 @@ def spoken(speakers, *replies):
         [f"{SAFE}\n{DOSSIER[:-1]}Evidence: state_seq 3"],
         [f"**Цель:** правила\n**Режим:** B\n\n{SAFE}"],
         [f"{DOSSIER}{DRAFT}", f"Done.\n\n{SAFE}"],
+        [f"Mode: C\n\n{SAFE}"],
         [f"{DOSSIER}{DRAFT}", f"Approved (L1A): we buy model A, as in annex A.\n\n{SAFE}"],
         [f"लक्ष्य: नियम\nविधि: C\n\n{SAFE}"],
         [f"Saved. Target: a.md · Mode: B · Conflicts: none\n\n{SAFE}"],
@@ -98,6 +99,10 @@ def test_near_misses_are_no_signs(speakers, replies):
 
 def test_a_line_that_only_names_the_model_hides_no_sign():
     assert holds(f"ChatGPT Plus: 20 a month\n\n{reply(delta(3))}\nLater.\n\n{DOSSIER}{SAFE}") == {"moved-on"}
+
+
+def test_a_draft_hides_no_later_label_in_a_copy_with_no_speakers_and_no_empty_lines():
+    assert holds(f"{reply(delta(3))}Add a rota.\n{DRAFT}\n{DOSSIER[:-1]}Approved.\n{SAFE}\nDone.") == {"moved-on"}
 
 
 def test_a_dossier_is_spent_by_its_delta():

@@ -55,7 +55,7 @@ class MessageLexer(lark.lexer.Lexer):
         while found := self._past_talk(text, at):
             kind, start = str(found.lastgroup), found.start()
             at = found.end(kind)
-            if kind == "OPEN" and _ONLY_A_BRACE(text, start):
+            if _ONLY_A_BRACE(text, start):
                 continue
             if kind in ("OPEN", "_LOST"):
                 tokens = self._body(text, start)
@@ -136,7 +136,7 @@ def _without_talk(text: str, tokens: list[Token | Node]) -> list[Token | Node]:
         cut_off = text[token.start : token.end] if token.type == "CUT_STRING" else ""
         if "ChatGPT" in cut_off and (turn := re.search(_NEXT_TURN, cut_off)):
             return [*tokens[:index], _trimmed(token.type, text, token.start, token.start + turn.start())]
-        is_talk = _is_bare(token) and not starts_a_line and (_is_bare(before) or before.type == "DOTS")
+        is_talk = token.is_bare and not starts_a_line and (before.is_bare or before.type == "DOTS")
         if is_talk or (starts_a_line and token.type == "COMMENT"):
             is_on_its_own_line = text.find("\n", tokens[line].end, token.start) >= 0
             return tokens[: line + 1 if is_on_its_own_line else index - 1]
@@ -146,10 +146,6 @@ def _without_talk(text: str, tokens: list[Token | Node]) -> list[Token | Node]:
 def _is_surely_json(before: Token | Node, token: Token | Node) -> bool:
     is_a_key = token.type == "COLON" and before.type in STRINGS
     return is_a_key or token.type in ("WHOLE", "OPEN", "CLOSE", "CLOSE_ARRAY")
-
-
-def _is_bare(token: Token | Node) -> bool:
-    return token.type == "WORD" and not token.value.isdigit() and token.value not in ("true", "false", "null")
 
 
 def _paired(tokens: list[Token | Node]) -> list[Token | Node]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cbg_paste.blocks.layout import Layout
-from cbg_paste.blocks.tree import Node, Token, leaves
+from cbg_paste.blocks.tree import Node, leaves
 from cbg_paste.model import Json
 from cbg_paste.protocol import DELTA_TYPE, PROTOCOL
 
@@ -39,7 +39,7 @@ def quoted_in_a_sentence(spot: Spot) -> bool:
     if node.has_end or holds_a_state(spot) or (node.has_start and (spot.is_framed or len(spot.members) > 1)):
         return False
     line_end = text.find("\n", node.start, node.end)
-    words = (leaf for leaf in leaves(node) if isinstance(leaf, Token) and leaf.type == "WORD" and leaf.text.isalpha())
+    words = (leaf for leaf in leaves(node) if leaf.is_bare)
     follows_words = bool(re.search(r"\w+ [^\w\n]*\Z", text[max(0, node.start - 40) : node.start]))
     if line_end < 0:
         runs_into_words = bool(re.match(r"[^\w\n]*\w+ \w", text[node.end : node.end + 40])) or any(words)
@@ -109,8 +109,10 @@ def announced(spot: Spot) -> bool:
     layout, index, node = spot.layout, spot.piece, spot.node
     if spot.key is not None or "protocol" in spot.members or any(map(_is_a_delta, _nested(node.value))):
         return False
-    if not spot.members and not node.has_end and not layout.pieces[index + 1].frame and layout.marks(index, "FENCE"):
-        return layout.pieces[index + 1].start == len(layout.text)  # else it is only the start of other content
+    following = layout.pieces[index + 1]
+    runs_into_talk = not node.has_end and not following.frame and following.start < len(layout.text)
+    if runs_into_talk and not spot.members and layout.marks(index, "FENCE"):
+        return False  # the brace only starts other content
     is_in_an_open_box = not node.has_end and any(fence.opens for fence in layout.marks(index, "FENCE")[-1:])
     labels = layout.labels_above(index) if is_in_an_open_box else []
     return layout.pieces[index].is_announced or any(label.type == "DELTA_LABEL" for label in labels)

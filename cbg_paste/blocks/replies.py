@@ -19,18 +19,20 @@ def mode_fields(text: str, span: Span) -> Iterator[re.Match[str]]:
     for field in re.compile(_MODE_FIELD).finditer(text, *span):
         above = text[max(0, field.start() - 300) : field.start()].rstrip().rpartition("\n")[2]
         below = text[field.end() : field.end() + 60].lstrip()
-        if field[3] or any(re.match(_FIELDS_NAME, line) for line in (above, below)):
+        if field[3] or field[1].endswith("Mode") or any(re.match(_FIELDS_NAME, line) for line in (above, below)):
             yield field
 
 
 def reply_around(layout: Layout, index: int, label: Token) -> Span:
-    """A whole turn, if this is its only label. Else from the label over its dossier, or over one paragraph."""
+    """A whole turn, if this is its only label. Else from the label over its dossier, or over a paragraph or two."""
     text, pieces = layout.text, layout.pieces
     first, last = _stretch(layout, index, -1), _stretch(layout, index, 1)
     if layout.role and first == 0 and last == len(pieces) - 1 and not layout.blocks:
         return 0, len(text)
     low = min(pieces[first].start, label.start)
     high = pieces[last].start if layout.marks(last, *LABELS) else pieces[last].end
+    if not layout.role and last != index:  # a label that starts a line may start the next reply
+        high = next((mark.start for mark in layout.labels(last) if layout.starts_its_line(last, mark)), high)
     if above := list(mode_fields(text, (low, label.start))):  # the label closes a dossier
         return _up(text, above[-1].start(), low, blank_lines=2), label.end
     below = next(mode_fields(text, (label.end, high)), None)

@@ -24,6 +24,11 @@ class Token(NamedTuple):
         return self.type == "BANNER" or (self.type == "FENCE" and self.text[-1] not in "`~")
 
     @property
+    def is_bare(self) -> bool:
+        """A word that JSON does not allow, so it may be talk."""
+        return self.type == "WORD" and not self.text.isdigit() and self.text not in ("true", "false", "null")
+
+    @property
     def value(self) -> str:
         """What it says, whatever its quotes and escapes. A string that was cut off keeps its quote."""
         is_quoted = self.type.endswith(("STRING", "QUOTED")) and self.type != "CUT_STRING"
@@ -49,6 +54,10 @@ class Node(NamedTuple):
     def type(self) -> str:
         """The lexer gives what `json` has read as one node, and to the grammar that is a token."""
         return "WHOLE"
+
+    @property
+    def is_bare(self) -> bool:
+        return False
 
     @property
     def is_cut(self) -> bool:
