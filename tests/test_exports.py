@@ -348,3 +348,8 @@ def test_narrowing_does_not_hide_a_sign_from_a_fresh_install():
     report = check_text(json.dumps([conversation("Old", "The state_seq is now 7."), SOUP]))
     with pytest.raises(Refused, match="signs of an earlier record"):
         fresh_install_message(narrow(report, conversation="Soup"))
+
+
+def test_speaker_lines_inside_a_message_do_not_change_its_role():
+    report = check_text(json.dumps([conversation("Quoted", message(chat(delta(1)), "user"))]))
+    assert [block.origin.role for block in report.blocks] == ["user"]

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND, ROOT
+from conftest import COMMAND, ROOT, environment
 from made_up import DRAFT, LABEL, chat, conversation, delta, differential, edited, message, paste, pretty, reply, state
 
 from cbg_paste import Refused, check, check_text, keep, preflight
@@ -171,7 +171,8 @@ def test_save_keeps_live_blocks_for_their_owner_alone(cli, tmp_path, command):
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap is Linux's")
 def test_a_write_that_fails_half_way_leaves_no_file(write, tmp_path):
     capped = ["sh", "-c", 'ulimit -f 1 && exec "$@"', "-", COMMAND, write("chat.txt", chat(delta(1))), "--save", "kept"]
-    done = subprocess.run(capped, capture_output=True, cwd=tmp_path)
+    env = environment(PYTHONDONTWRITEBYTECODE="1")  # or Python would leave byte code that the cap cut short
+    done = subprocess.run(capped, capture_output=True, cwd=tmp_path, env=env)
     assert (done.returncode, os.listdir(tmp_path / "kept")) == (2, [])
     assert b"Not all blocks were saved" in done.stdout
 

@@ -35,31 +35,10 @@ from made_up import BANNER, DRAFT, LABEL, RULE, SAFE, approval, delta, different
 
 SHORT = '{"type": "CANON_STATE_DELTA", "seq": 2, "current_state": {"state_seq": 2, "a": [{"b": "c"}]}}'
 WORDS = [
-    LABEL,
-    DRAFT,
-    SAFE,
-    BANNER,
-    RULE,
-    "```json\n",
-    "“",
-    "”",
-    "\\_",
-    "...",
-    "\n> ",
-    "ChatGPT said:\n",
-    "You said:\n",
+    *(LABEL, DRAFT, SAFE, BANNER, RULE, "```json\n", "“", "”", "\\_", "...", "\n> ", "ChatGPT said:\n", "You said:\n"),
+    *("1e99", "3.0", "\\ud83d", "true", '"current_state": ', "type: CANON_STATE_DELTA\n", '"seq": 2,', "state_seq 3"),
+    *("Target: a\nMode: C\n", '"protocol": "canon-boundary-guard:gpt-project-adapter"'),
 ]
-WORDS += [
-    "1e99",
-    "3.0",
-    "\\ud83d",
-    "true",
-    '"current_state": ',
-    "type: CANON_STATE_DELTA\n",
-    '"seq": 2,',
-    "state_seq 3",
-]
-WORDS += ["Target: a\nMode: C\n", '"protocol": "canon-boundary-guard:gpt-project-adapter"']
 SEEDS = [SHORT, reply(SHORT), f"{BANNER}\n{SHORT}\n{RULE}", SHORT.replace("_", "\\_"), SHORT[30:], "".join(WORDS[:9])]
 
 
@@ -140,6 +119,8 @@ with tempfile.TemporaryDirectory() as scratch:
     for number, seed in enumerate(SEEDS if TARGET == "grammar" else ["\0\1\1\3\0\7"]):
         (corpus / str(number)).write_bytes(seed.encode())
     words.write_text("".join('"' + "".join(f"\\x{byte:02x}" for byte in word.encode()) + '"\n' for word in WORDS))
-    options = [f"-dict={words}", "-max_len=200"] if TARGET == "grammar" else ["-max_len=20"]
-    atheris.Setup([sys.argv[0], *options, "-timeout=20", *sys.argv[2:], str(corpus)], globals()[TARGET])
+    options = [f"-dict={words}", "-max_len=400"] if TARGET == "grammar" else ["-max_len=32"]
+    atheris.Setup(
+        [sys.argv[0], *options, "-timeout=20", "-len_control=20", *sys.argv[2:], str(corpus)], globals()[TARGET]
+    )
     atheris.Fuzz()

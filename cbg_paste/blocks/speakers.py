@@ -71,14 +71,18 @@ def _is_the_model(tag: _Tag, times: int) -> bool:
 
 
 def _other_side(model: _Tag, spans: Tags) -> _Tag | None:
-    """The tag of the same shape that is most often followed by the model's."""
+    """The tag of the same shape that is most often followed by the model's, if the two take turns half the time."""
     alike = sorted((tag for tag in spans if tag != model and tag[1:] == model[1:]), key=lambda tag: -len(spans[tag]))
     scores = {tag: _handovers(spans[tag], spans[model]) for tag in alike[:12]}
     best = max(scores, key=lambda tag: (scores[tag], -spans[tag][0][0]), default=None)
-    return best if best and scores[best] * 2 >= min(len(spans[model]), len(spans[best])) + 1 else None
+    if not best or not scores[best]:
+        return None
+    changes = scores[best] + _handovers(spans[model], spans[best])
+    return best if changes >= min(len(spans[model]), len(spans[best])) else None
 
 
 def _handovers(one: list[tuple[int, int]], other: list[tuple[int, int]]) -> int:
+    """How often the next turn after one's is the other's."""
     order = sorted([*((start, 0) for start, _ in one), *((start, 1) for start, _ in other)])
     return sum(first[1] < second[1] for first, second in pairwise(order))
 
