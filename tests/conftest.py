@@ -10,6 +10,8 @@ import pytest
 from desktops import Gnome, Sway, Weston, Windows, X
 from desktops import wait_for as wait_for
 
+from cbg_paste import check, preflight
+
 ROOT = Path(__file__).parent.parent
 COMMAND = shutil.which("cbg-paste", path=Path(sys.executable).parent)
 
@@ -108,3 +110,16 @@ def run_on_a_terminal(words, typed="", cwd=None, **extra):
                 shown += chunk
     os.close(ours)
     return process.returncode, shown.decode()
+
+
+@pytest.fixture
+def verdict(write):
+    """The holds, or else the seq that is ready. The order of the files must not matter."""
+
+    def judge(*texts):
+        paths = [write(f"{number}.txt", text) for number, text in enumerate(texts)]
+        answers = [preflight(check(*order)) for order in (paths, paths[::-1])]
+        (result,) = {" ".join(dict.fromkeys(h.code for h in a.holds)) or a.block.state["state_seq"] for a in answers}
+        return result
+
+    return judge

@@ -9,6 +9,7 @@ DO_NOT_SAVE = "[DO NOT SAVE - L1/L3 PRESENT]"
 SAFE = "[SAFE TO SAVE]"
 BANNER = "── CANON_STATE_DELTA ─────────────────────"
 RULE = "─" * 41
+ENTRY = "current_state.authorized_deltas"
 SURFACES = [
     "SKILL.md",
     "references/protocol.md",
@@ -118,6 +119,23 @@ def chat(*replies):
     """A select-all copy. A dict is shown as ChatGPT shows a delta."""
     texts = (text if isinstance(text, str) else reply(text) for text in replies)
     return "".join(f"You said:\nThat is approved.\nChatGPT said:\nI have noted it.\n\n{text}\n" for text in texts)
+
+
+def scoped(seq, scope, index=0, approvals=None, summary=None):
+    value = edited(delta(seq, approvals), f"{ENTRY}.{index}.scope", scope)
+    return edited(value, "decision.summary", summary) if summary else value
+
+
+def stamped(value, time):
+    return edited(value, "current_state.updated_at", time)
+
+
+def resumed(value, *replies):
+    return f"You said:\n{paste(value)}ChatGPT said:\nRestored.\n{chat(*replies)}"
+
+
+def mode_c(value):
+    return edited(value, "decision.mode", "C")
 
 
 def message(text, role="assistant", **fields):

@@ -5,6 +5,7 @@ import json
 import pytest
 from made_up import (
     DRAFT,
+    ENTRY,
     LABEL,
     SAFE,
     add_node,
@@ -14,9 +15,13 @@ from made_up import (
     differential,
     edited,
     message,
+    mode_c,
     paste,
     pretty,
     reply,
+    resumed,
+    scoped,
+    stamped,
     state,
 )
 
@@ -24,41 +29,8 @@ import cbg_paste
 from cbg_paste import Refused, check, check_text, narrow, preflight
 from cbg_paste.recovery.choices import choices
 
-ENTRY = "current_state.authorized_deltas"
 CONFLICT = {"conflict_id": "C-1", "description": "Two fees", "status": "open"}
 SAVED = f"Target: a.md\nMode: C\n\n{SAFE}"
-
-
-def scoped(seq, scope, index=0, approvals=None, summary=None):
-    value = edited(delta(seq, approvals), f"{ENTRY}.{index}.scope", scope)
-    return edited(value, "decision.summary", summary) if summary else value
-
-
-def stamped(value, time):
-    return edited(value, "current_state.updated_at", time)
-
-
-def resumed(value, *replies):
-    return f"You said:\n{paste(value)}ChatGPT said:\nRestored.\n{chat(*replies)}"
-
-
-def mode_c(value):
-    return edited(value, "decision.mode", "C")
-
-
-@pytest.fixture
-def verdict(write):
-    """The holds, or else the seq that is ready. The order of the files must not matter."""
-
-    def judge(*texts):
-        paths = [write(f"{number}.txt", text) for number, text in enumerate(texts)]
-        answers = [preflight(check(*order)) for order in (paths, paths[::-1])]
-        (result,) = {" ".join(dict.fromkeys(h.code for h in a.holds)) or a.block.state["state_seq"] for a in answers}
-        return result
-
-    return judge
-
-
 FOUR = "Lend books for four weeks"
 RESPELT = "2026-10-06T12:30+02"
 RESTART = stamped(delta(1, 4), "2027-01-01T00:00:00Z")

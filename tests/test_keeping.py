@@ -192,6 +192,13 @@ def test_a_mangled_delta_never_vanishes_from_the_folder(tmp_path):
     assert preflight(check(tmp_path)).verdict == "hold"
 
 
+def test_a_mangled_draft_is_still_a_block_once_kept(tmp_path):
+    blocks = check_text(f'{DRAFT}\nIt has "a": x{{{{{{{{)}} and "current_ d{{:\n1": 2!, "b":c"current_state":').blocks
+    keep(blocks, tmp_path)
+    assert len(blocks) == 1
+    assert [block.has("wrong-label") for block in check(tmp_path).blocks] == [True]
+
+
 VERSION_1 = ROOT / "tests/kept/version-1"  # written by the releases that had this format
 
 

@@ -7,7 +7,7 @@ from cbg_paste.blocks.layout import Found
 from cbg_paste.blocks.rules import find
 from cbg_paste.encoding import to_bytes, to_text
 from cbg_paste.model import Block, Pick, Sighting, Sign
-from cbg_paste.protocol import BANNER, DELTA_LABEL, DELTA_TYPE, RULE
+from cbg_paste.protocol import BANNER, DELTA_TYPE, RULE
 from cbg_paste.sources.kept import FOOTER, VERSION
 from cbg_paste.wording import fenced, short_hash
 
@@ -29,7 +29,7 @@ def body(item: Block | Sign) -> str:
         return f"{item.text}\n"  # ready to upload
     text = _framed(item)
     if not item.accepted and not any(isinstance(one, Found) for one in find(to_text(to_bytes(text)))):
-        text = f"{DELTA_LABEL}\n{text}"  # only its chat showed that it is a block, and it must not vanish
+        return _framed(item._replace(framing=item.framing._replace(banner=True)))  # whatever lies in a banner is found
     return text
 
 
