@@ -25,6 +25,7 @@ from made_up import (
 )
 
 from cbg_paste import check_text, narrow, preflight
+from cbg_paste.protocol import APPROVES_NOTHING
 from cbg_paste.recovery.verdict import as_a_pick
 
 FOUR, SHORT = "Lend books for four weeks", "Lend books"
@@ -32,6 +33,7 @@ CONFLICT = {"conflict_id": "C-1", "description": "Two fees", "status": "open"}
 LATE = 2_000_000_000
 SAVED = f"Target: a.md\nMode: C\n\n{SAFE}"
 RESTART = stamped(delta(1, 4), "2027-01-01T00:00:00Z")
+NEXT = stamped(delta(2, 5), "2027-02-01")  # the step after RESTART
 UNDATED = stamped(delta(1, 4), "soon")
 
 
@@ -52,6 +54,11 @@ def revoked(value):
 
 def bannered(value):
     return f"{BANNER}\n{pretty(value)}\n{RULE}\n"
+
+
+def asked(*replies):
+    """The chat is given one of our requests, and answers."""
+    return f"You said:\n{APPROVES_NOTHING}\nChatGPT said:\n{chat(*replies)}"
 
 
 def export(*chats):
@@ -109,6 +116,15 @@ STATES = [
     ([chat(delta(3)), chat(stamped(delta(1, 0), "2027-01-01"))], 3),
     ([chat(stamped(delta(1, 3, open_conflicts=[CONFLICT]), "2027-01-01"), delta(3))], 3),
     ([chat(pretty(state(0)), delta(2)), chat(delta(2), pretty(state(0)))], 2),
+    ([chat(delta(2), delta(3, 1)), chat(stamped(delta(3), "soon"))], "conflict entries-lost"),
+    ([chat(delta(1), scoped(2, FOUR)), chat(stamped(delta(2), "soon")), chat(delta(1))], "conflict entries-rewritten"),
+    ([chat(stamped(delta(3), "soon")), chat(delta(1, 3, open_conflicts=[CONFLICT]))], 3),
+    ([chat(delta(2), pretty(state(0))), chat(pretty(state(0)))], "out-of-order"),
+    ([chat(delta(2), pretty(state(0)), delta(2))], "out-of-order"),
+    (
+        [chat(delta(1), delta(2)), chat(delta(1), scoped(2, FOUR, 1), scoped(3, SHORT, 1))],
+        "entries-lost entries-rewritten",
+    ),
     # A decision that is not in the record
     ([chat(delta(1), mode_c(delta(3, 1)))], 3),
     ([chat(delta(1), mode_c(delta(2, 1)), delta(2, 1))], "not-recorded"),
@@ -117,10 +133,20 @@ STATES = [
     ([chat(delta(1), mode_c(delta(2, 1))), resumed(delta(2, 1))], "not-recorded"),
     # An example, and the answer to our request
     ([chat(delta(1), pretty(delta(3)), delta(1))], "unsure-origin"),
+    ([chat(delta(1), pretty(delta(3))) + asked(delta(1))], 1),
+    ([chat(delta(1), pretty(delta(3))) + asked(delta(3))], 3),
+    ([chat(delta(1), pretty(delta(3))) + asked(delta(1)), chat(delta(3))], 3),
+    ([chat(delta(1), pretty(delta(3))) + asked(delta(4, 1))], "entries-lost"),
     ([chat(delta(1), pretty(scoped(2, FOUR, 1)), delta(3))], "entries-rewritten"),
 ]
 
 RESTARTS = [
+    ([chat(delta(3), RESTART, "It is at state_seq 5."), resumed(RESTART, NEXT)], "moved-on"),
+    ([chat(delta(4, 3), RESTART, "It was at state_seq 4 before."), resumed(RESTART, NEXT)], 2),
+    ([chat(stamped(delta(3), "soon")), chat(RESTART)], "entries-lost"),
+    ([chat(delta(3), delta(1), RESTART)], 1),
+    ([chat(delta(3), RESTART, NEXT), chat(delta(3), "It is at state_seq 9.")], 2),
+    ([chat(delta(3), RESTART, differential(9)), chat(NEXT)], "newer-rejected"),
     ([export((1000, delta(3)), (2000, UNDATED), (500, "It is at state_seq 2."))], 1),
     ([export((1000, delta(3)), (2000, UNDATED), (3000, "It is at state_seq 2."))], "moved-on"),
     ([export((1000, delta(3)), (2000, UNDATED), (500, differential(2)))], 1),
@@ -132,7 +158,7 @@ RESTARTS = [
     ([chat(delta(3), differential(1)), chat(RESTART)], 1),
     ([chat(delta(3), "It is at state_seq 2.", SAVED), chat(RESTART)], 1),
     ([chat(delta(3)), chat(differential(7), RESTART)], 1),
-    ([chat(delta(3), RESTART, differential(2), stamped(delta(2, 5), "2027-02-01"))], 2),
+    ([chat(delta(3), RESTART, differential(2), NEXT)], 2),
     ([chat(delta(3), RESTART), chat(differential(5))], "newer-rejected"),
     ([chat(delta(3), RESTART), chat("Restored at state_seq 3.", SAVED)], 1),
     ([chat(delta(4, 3), RESTART), chat("It is at state_seq 3.")], 1),
@@ -142,6 +168,10 @@ RESTARTS = [
 ]
 
 SCRAPS_AND_SIGNS = [
+    ([chat(delta(2)), chat("Restored at state_seq 2.", SAVED)], "moved-on"),
+    ([chat(delta(2)), chat(pretty(stamped(delta(1), "2027-01-01")["current_state"]))], 2),
+    ([chat(delta(2), f"It is at state_seq 2.\n\n{BANNER}")], "newer-rejected"),
+    ([chat(pretty(differential(7)), delta(2)), chat(pretty({**delta(2), "timestamp": "2027"}))], 2),
     ([export((1000, delta(2)), (2000, differential(1)))], "newer-rejected"),
     ([export((1000, differential(2)), (2000, delta(2)))], 2),
     ([export((1000, delta(2)), (2000, LABEL), (3000, delta(2)))], "newer-rejected"),

@@ -35,10 +35,13 @@ class Situation:
 
     def _is_of_an_old_run(self, sighting: Sighting) -> bool:
         """From before the counter was restarted, when seqs were higher."""
-        near = self.lineage.at(sighting.after) or self.lineage.at(sighting.before)
         if not self.candidate.run or self.comes_after(sighting):
             return False
-        return near.run < self.candidate.run or near.restarts if near else self.is_earlier_by_the_clock(sighting.time)
+        if stood_at := self.lineage.at(sighting.after):
+            return stood_at.run < self.candidate.run
+        if went_on := self.lineage.at(sighting.before):
+            return went_on.run < self.candidate.run or went_on.restarts
+        return self.is_earlier_by_the_clock(sighting.time)
 
     @cached_property
     def shown_later(self) -> list[Block]:
