@@ -141,6 +141,8 @@ STATES = [
 ]
 
 RESTARTS = [
+    ([export((1000, delta(3)), (2000, RESTART), (3000, differential(5)), (4000, NEXT))], "newer-rejected"),
+    ([export((1000, delta(3)), (1500, differential(5)), (2000, RESTART), (4000, NEXT))], 2),
     ([chat(delta(3), RESTART, "It is at state_seq 5."), resumed(RESTART, NEXT)], "moved-on"),
     ([chat(delta(4, 3), RESTART, "It was at state_seq 4 before."), resumed(RESTART, NEXT)], 2),
     ([chat(stamped(delta(3), "soon")), chat(RESTART)], "entries-lost"),

@@ -41,7 +41,13 @@ class Situation:
             return stood_at.run < self.candidate.run
         if went_on := self.lineage.at(sighting.before):
             return went_on.run < self.candidate.run or went_on.restarts
-        return self.is_earlier_by_the_clock(sighting.time)
+        return bool(sighting.time and sighting.time < self._restarted_at)
+
+    @cached_property
+    def _restarted_at(self) -> float:
+        """The time of the state that began the candidate's run, or 0."""
+        run = (one for one in self.lineage.snapshots if one.run == self.candidate.run)
+        return next((one.first_time or 0 for one in run if one.restarts), 0)
 
     @cached_property
     def shown_later(self) -> list[Block]:
