@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 
 # For one paste, importing is most of the work. So each public name is imported when it is first used.
 _HOMES = {
