@@ -112,6 +112,10 @@ def run_on_a_terminal(words, typed="", cwd=None, **extra):
     return process.returncode, shown.decode()
 
 
+def holds(report):
+    return [hold.code for hold in preflight(report).holds]
+
+
 @pytest.fixture
 def verdict(write):
     """The holds, or else the seq that is ready. The order of the files must not matter."""

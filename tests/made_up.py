@@ -10,6 +10,9 @@ SAFE = "[SAFE TO SAVE]"
 BANNER = "── CANON_STATE_DELTA ─────────────────────"
 RULE = "─" * 41
 ENTRY = "current_state.authorized_deltas"
+CONFLICT = {"conflict_id": "C-1", "description": "Two fees", "status": "open"}
+SAVED = f"Target: a.md\nMode: C\n\n{SAFE}"
+FOUR = "Lend books for four weeks"
 SURFACES = [
     "SKILL.md",
     "references/protocol.md",
@@ -128,6 +131,10 @@ def scoped(seq, scope, index=0, approvals=None, summary=None):
 
 def stamped(value, time):
     return edited(value, "current_state.updated_at", time)
+
+
+RESTART = stamped(delta(1, 4), "2027-01-01T00:00:00Z")  # it adds to delta(3), with a lower seq
+UNDATED = stamped(delta(1, 4), "soon")
 
 
 def resumed(value, *replies):

@@ -3,11 +3,16 @@
 import json
 
 import pytest
+from conftest import holds
 from made_up import (
+    CONFLICT,
     DRAFT,
     ENTRY,
+    FOUR,
     LABEL,
-    SAFE,
+    RESTART,
+    SAVED,
+    UNDATED,
     add_node,
     chat,
     conversation,
@@ -29,12 +34,7 @@ import cbg_paste
 from cbg_paste import Refused, check, check_text, narrow, preflight
 from cbg_paste.recovery.choices import choices
 
-CONFLICT = {"conflict_id": "C-1", "description": "Two fees", "status": "open"}
-SAVED = f"Target: a.md\nMode: C\n\n{SAFE}"
-FOUR = "Lend books for four weeks"
 RESPELT = "2026-10-06T12:30+02"
-RESTART = stamped(delta(1, 4), "2027-01-01T00:00:00Z")
-UNDATED = stamped(delta(1, 4), "soon")
 
 
 @pytest.mark.parametrize(
@@ -219,10 +219,6 @@ def test_a_clean_copy_is_the_one_handed_over():
 
 def export(*conversations):
     return check_text(json.dumps(conversations))
-
-
-def holds(report):
-    return [hold.code for hold in preflight(report).holds]
 
 
 def test_an_exports_times_decide_before_updated_at():

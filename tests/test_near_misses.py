@@ -3,12 +3,17 @@
 import json
 
 import pytest
+from conftest import holds
 from made_up import (
     BANNER,
+    CONFLICT,
     ENTRY,
+    FOUR,
     LABEL,
+    RESTART,
     RULE,
-    SAFE,
+    SAVED,
+    UNDATED,
     chat,
     conversation,
     delta,
@@ -28,13 +33,9 @@ from cbg_paste import check_text, narrow, preflight
 from cbg_paste.protocol import APPROVES_NOTHING
 from cbg_paste.recovery.verdict import as_a_pick
 
-FOUR, SHORT = "Lend books for four weeks", "Lend books"
-CONFLICT = {"conflict_id": "C-1", "description": "Two fees", "status": "open"}
+SHORT = "Lend books"
 LATE = 2_000_000_000
-SAVED = f"Target: a.md\nMode: C\n\n{SAFE}"
-RESTART = stamped(delta(1, 4), "2027-01-01T00:00:00Z")
 NEXT = stamped(delta(2, 5), "2027-02-01")  # the step after RESTART
-UNDATED = stamped(delta(1, 4), "soon")
 
 
 def first(value, **fields):
@@ -194,10 +195,6 @@ SCRAPS_AND_SIGNS = [
 @pytest.mark.parametrize(("texts", "expected"), APPROVALS + STATES + RESTARTS + SCRAPS_AND_SIGNS)
 def test_verdicts(verdict, texts, expected):
     assert verdict(*texts) == expected
-
-
-def holds(report):
-    return [hold.code for hold in preflight(report).holds]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from made_up import (
+    CONFLICT,
     DRAFT,
     LABEL,
     chat,
@@ -22,7 +23,6 @@ import cbg_paste
 from cbg_paste import Refused, check, check_text, preflight
 
 ENTRY = "current_state.authorized_deltas"
-CONFLICT = {"conflict_id": "C-1", "description": "Two fees", "status": "open"}
 QUESTION = {"decision_id": "Q-1", "question": "Who?", "blocking": True}
 STATE_FILE = {"artifact_id": "S", "artifact_type": "state_file", "created_at": "2026-10-07"}
 REVOKED = edited(delta(2), f"{ENTRY}.0.status", "revoked")
