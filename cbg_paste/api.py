@@ -2,8 +2,9 @@
 
 from cbg_paste.judge.reporting import report_on
 from cbg_paste.model import Report
+from cbg_paste.sources.copies import Copy
 from cbg_paste.sources.files import Given
-from cbg_paste.sources.reader import Progress, read_sources, read_text
+from cbg_paste.sources.reader import Progress, read_copy, read_sources, read_text
 
 
 def check(
@@ -19,3 +20,8 @@ def check(
 def check_text(text: str | bytes, name: str = "text") -> Report:
     """The same for a text in hand. `name` stands as its path."""
     return report_on(read_text(text, name))
+
+
+def check_copy(copy: Copy, name: str) -> Report:
+    """The same for a copy from the clipboard, whose two sides are one source."""
+    return report_on(read_copy(copy, name))

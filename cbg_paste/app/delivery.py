@@ -6,11 +6,13 @@ import stat
 from contextlib import suppress
 
 from cbg_paste import Refused, Report, check_text, preflight
+from cbg_paste.api import check_copy
 from cbg_paste.app.memory import joined, save
 from cbg_paste.app.request import FRONT_END, Delivery, Result, Saved
 from cbg_paste.folders import data_folder
 from cbg_paste.sources.base import Unreadable
 from cbg_paste.sources.clipboard import Clipboard
+from cbg_paste.sources.copies import Copy
 from cbg_paste.sources.reader import CLIPBOARD
 from cbg_paste.store.atomic import write_atomically
 from cbg_paste.wording import count, describe
@@ -75,7 +77,7 @@ def _written(path: str, text: str) -> Refused | None:
 def _copied(result: Result, text: str) -> tuple[Result, Refused | None]:
     """The clipboard may be the only place that still has a chat, so it is read first."""
     with Clipboard() as board:
-        there = check_text(_text_on(board), CLIPBOARD)
+        there = check_copy(_copy_on(board), CLIPBOARD)
         if there.blocks and result.request.purpose == "fresh-install":
             why = f"it holds {count(len(there.blocks), 'block')} of an earlier record, which a fresh install would lose"
             return result, Refused("record-exists", why)
@@ -90,10 +92,10 @@ def _copied(result: Result, text: str) -> tuple[Result, Refused | None]:
     return result, None
 
 
-def _text_on(board: Clipboard) -> bytes:
+def _copy_on(board: Clipboard) -> Copy:
     with suppress(Unreadable):
         return board.paste()
-    return b""
+    return Copy()
 
 
 def _rescued(result: Result, there: Report, message: str) -> Saved | None:
@@ -114,6 +116,6 @@ def _rescued(result: Result, there: Report, message: str) -> Saved | None:
 
 def with_a_word_on_the_clipboard(report: Report) -> Report:
     with Clipboard() as board:
-        is_ours = re.fullmatch(rb"[^\n]{0,100}\bcbg-paste [^\n]*\s*", _text_on(board))
+        is_ours = re.fullmatch(r"[^\n]{0,100}\bcbg-paste [^\n]*\s*", _copy_on(board).plain)
     noted = (one._replace(note=_OUR_COMMAND) if is_ours and one.path == CLIPBOARD else one for one in report.sources)
     return report._replace(sources=tuple(noted))

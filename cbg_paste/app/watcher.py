@@ -6,10 +6,12 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from cbg_paste import Block, Preflight, Report, check, check_text, preflight
+from cbg_paste import Block, Preflight, Report, check, preflight
+from cbg_paste.api import check_copy
 from cbg_paste.app.memory import in_copy_order, save
 from cbg_paste.sources.base import Unreadable
 from cbg_paste.sources.clipboard import NO_TEXT, Clipboard, NoClipboard
+from cbg_paste.sources.copies import Copy
 from cbg_paste.sources.reader import CLIPBOARD
 from cbg_paste.store.keep import make_folder
 
@@ -33,20 +35,20 @@ class Watcher:
         make_folder(folder)
         self.folder, self.tell = folder, tell
         self.is_stopping = False  # the front end sets this
-        self._looks: queue.SimpleQueue[bytes | Unreadable | None] = queue.SimpleQueue()
+        self._looks: queue.SimpleQueue[Copy | Unreadable | None] = queue.SimpleQueue()
         self._unsaved: list[Report] = []
         self._said: dict[Trouble, str] = {}
 
     def watch(self) -> None:
         """Raises NoClipboard. Another thread does the looking, so that no copy is missed while one is saved."""
         threading.Thread(target=self._look, daemon=True).start()
-        seen = b""
+        seen = Copy()
         while (look := self._looks.get()) is not None:
             if isinstance(look, NoClipboard):
                 raise look
             self._tell_once("begun", self.folder)
             self._tell_once("cannot-read", str(look).partition(";")[0] if isinstance(look, Unreadable) else "")
-            if isinstance(look, bytes) and look != seen:
+            if isinstance(look, Copy) and look != seen:
                 self._judge(seen := look)
             self._save()
         self.tell(Event("ended", new=[block for report in self._unsaved for block in report.blocks]))
@@ -58,7 +60,8 @@ class Watcher:
                 while True:
                     is_the_last, start = self.is_stopping, time.perf_counter()
                     try:
-                        self._looks.put(board.paste() or Unreadable("clipboard-empty", NO_TEXT))
+                        copy = board.paste()
+                        self._looks.put(Unreadable("clipboard-empty", NO_TEXT) if copy.is_empty else copy)
                     except Unreadable as error:
                         self._looks.put(error)
                     if is_the_last:
@@ -70,8 +73,8 @@ class Watcher:
         finally:
             self._looks.put(None)
 
-    def _judge(self, data: bytes) -> None:
-        copied = check_text(data, CLIPBOARD)._replace(sources=(), talk=())
+    def _judge(self, copy: Copy) -> None:
+        copied = check_copy(copy, CLIPBOARD)._replace(sources=(), talk=())
         if not copied.blocks and not copied.signs:
             return
         earlier = {b.key for report in (check(self.folder), *self._unsaved) for b in report.blocks}

@@ -10,10 +10,12 @@ import time
 from contextlib import suppress
 from typing import Self
 
+from cbg_paste.encoding import marked_encoding, to_text, to_texts
 from cbg_paste.markers import has_marker
 from cbg_paste.sources import clipboard_helper
 from cbg_paste.sources.base import Unreadable
 from cbg_paste.sources.clipboard_helper import receive, send
+from cbg_paste.sources.copies import Copy
 
 PATIENCE = 3.0  # seconds
 
@@ -44,6 +46,7 @@ class Clipboard:
     def __init__(self, is_watched: bool = False) -> None:
         """One that is watched is only read, and never in a way that disturbs whoever is typing."""
         self._is_watched = is_watched
+        self._last_copy: Copy | None = None
         self._helper: subprocess.Popen[bytes] | None = self._start()
 
     def __enter__(self) -> Self:
@@ -52,12 +55,29 @@ class Clipboard:
     def __exit__(self, *_: object) -> None:
         self._stop(with_children=self._is_watched)
 
-    def paste(self) -> bytes:
-        """Its text, as UTF-8 unless the owner gave something else. Empty if there is none."""
+    def paste(self) -> Copy:
+        """Return both sides of what was copied.
+
+        The HTML side may be many times larger, so a watched clipboard fetches it only when the text has changed.
+        """
+        plain = self._plain_side()
+        if self._is_watched and self._last_copy and self._last_copy.plain == plain:
+            return self._last_copy
+        try:
+            self._last_copy = Copy(plain, self._html_side())
+        except Unreadable:
+            return Copy(plain)
+        return self._last_copy
+
+    def _plain_side(self) -> str:
         word, data = self._ask("peek" if self._is_watched else "paste")
         if word == "bytes" and (b"\0" in data[:4096] or not has_marker(data)):
             raise Unreadable("clipboard-empty", _NOT_TEXT)
-        return data
+        return to_text(data)
+
+    def _html_side(self) -> str:
+        _, data = self._ask("html")
+        return "".join(to_texts([data], marked_encoding(data) or "utf-8"))  # an older Firefox gives UTF-16
 
     def copy(self, text: str) -> None:
         """Returns only once the text can be read back: a copy may fail without a sign."""

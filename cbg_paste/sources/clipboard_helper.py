@@ -1,17 +1,24 @@
-"""Calls pyperclip on behalf of `clipboard.py`, in a process of its own, because a call may never return.
+"""Uses the clipboard on behalf of `clipboard.py`, in a process of its own, because a call may never return.
 
 A request and a reply are each a line `WORD SIZE`, then that many bytes.
-The requests are `copy`, `paste`, and `peek`, which is a paste that may not take the keyboard focus.
+The requests are `copy`, `paste`, `peek`, which is a paste that may not take the keyboard focus, and `html`.
+pyperclip knows only plain text, so the HTML side comes from the system's own tools.
 """
 
 import os
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import IO
+
+_MACOS_SCRIPT = """
+ObjC.import("AppKit");
+ObjC.unwrap($.NSPasteboard.generalPasteboard.stringForType("public.html")) || "";
+"""
 
 
 def send(stream: IO[bytes], word: str, data: bytes = b"") -> None:
@@ -37,14 +44,77 @@ def _wayland_trial() -> "subprocess.Popen[bytes]":
     return trial
 
 
+def _output_of(*command: str) -> bytes:
+    return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=False).stdout
+
+
+def _html_on_x11() -> bytes:
+    """Some owners, xclip among them, answer a request for any type with their text. So the types are listed first."""
+    read = ("xclip", "-selection", "clipboard", "-out", "-target")
+    if b"text/html" not in _output_of(*read, "TARGETS").split():
+        return b""
+    return _output_of(*read, "text/html")
+
+
+def _html_on_wayland() -> bytes:
+    return _output_of("wl-paste", "--no-newline", "--type", "text/html")
+
+
+def _html_on_macos() -> bytes:
+    return _output_of("osascript", "-l", "JavaScript", "-e", _MACOS_SCRIPT)
+
+
+def _html_on_windows() -> bytes:
+    """Return the clipboard's "HTML Format", which is UTF-8, without the lines of offsets that it starts with."""
+    if sys.platform != "win32":  # for the type checker
+        return b""
+    import ctypes
+    from ctypes.wintypes import HANDLE, LPVOID
+
+    user32, kernel32 = ctypes.WinDLL("user32"), ctypes.WinDLL("kernel32")
+    user32.GetClipboardData.restype = HANDLE
+    kernel32.GlobalLock.restype = LPVOID
+    kernel32.GlobalSize.restype = ctypes.c_size_t
+
+    html_format = user32.RegisterClipboardFormatW("HTML Format")
+    if not user32.IsClipboardFormatAvailable(html_format):
+        return b""
+    while not user32.OpenClipboard(None):  # another program has it open; our caller sets the time limit
+        time.sleep(0.01)
+    try:
+        handle = HANDLE(user32.GetClipboardData(html_format))
+        address = kernel32.GlobalLock(handle)
+        if not address:
+            raise ctypes.WinError()
+        data = ctypes.string_at(address, kernel32.GlobalSize(handle))
+        kernel32.GlobalUnlock(handle)
+    finally:
+        user32.CloseClipboard()
+    _header, bracket, rest = data.partition(b"\0")[0].partition(b"<")
+    return bracket + rest
+
+
+# By the name of the function that pyperclip chose, so that both sides come from the same clipboard.
+_HTML_READERS = {
+    "paste_xclip": _html_on_x11,
+    "paste_wl": _html_on_wayland,
+    "paste_osx_pbcopy": _html_on_macos,
+    "paste_osx_pyobjc": _html_on_macos,
+    "paste_windows": _html_on_windows,
+}
+
+
 def _answer(request: str, data: bytes, copy: Callable[[str], None], paste: Callable[[], str]) -> tuple[str, bytes]:
     import pyperclip
 
+    backend = getattr(paste, "__name__", "")
     try:
+        if request == "html":
+            return "text", _HTML_READERS[backend]() if backend in _HTML_READERS else b""
         if request == "copy":
             copy(data.decode())
             return "text", b""
-        if request == "peek" and getattr(paste, "__name__", "") == "paste_wl":
+        if request == "peek" and backend == "paste_wl":
             if (status := _wayland_trial().poll()) != -signal.SIGTERM:
                 return "text" if status is None else "intrusive", b""
         return "text", (paste() or "").encode(errors="backslashreplace")

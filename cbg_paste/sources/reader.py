@@ -4,12 +4,13 @@ import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 
-from cbg_paste.encoding import to_bytes, to_text
+from cbg_paste.encoding import to_bytes
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message, Source
 from cbg_paste.sources.attachments import Attachments, is_named_like_a_state
 from cbg_paste.sources.base import REPEATS, File, Item, Opened, Unreadable
 from cbg_paste.sources.bundle import is_a_part, sort_out
+from cbg_paste.sources.copies import Copy
 from cbg_paste.sources.files import Given, cannot_open, files_of, stream_file
 from cbg_paste.sources.formats import read
 from cbg_paste.sources.net import NOT_READ_WHOLE, Net
@@ -35,17 +36,22 @@ def read_text(text: str | bytes, name: str) -> Iterator[Item]:
     return _Reader("utf-8" if isinstance(text, str) else None, None).read_all([stream_file(name, stream)])
 
 
+def read_copy(copy: Copy, name: str) -> Iterator[Item]:
+    """Yield the texts of a copy, and its one Source."""
+    return read_text(copy.plain, name)
+
+
 def _clipboard() -> Iterable[Item]:
     from cbg_paste.sources.clipboard import NO_TEXT, Clipboard
 
     try:
         with Clipboard() as board:
-            data = board.paste()
+            copy = board.paste()
     except Unreadable as error:
         return [error.of(CLIPBOARD)]
-    if not data.strip():
+    if copy.is_empty:
         return [Unreadable("clipboard-empty", f"{NO_TEXT}; copy the chat, or name a file").of(CLIPBOARD)]
-    return read_text(to_text(data), CLIPBOARD)
+    return read_copy(copy, CLIPBOARD)
 
 
 class _Reader:
