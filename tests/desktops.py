@@ -164,6 +164,29 @@ class Windows(ExitStack):
 
         pyperclip.copy(text.replace("\n", "\r\n"))  # as a browser does
 
+    def copy_both_sides(self, plain, fragment):
+        """As a browser does: the HTML is in UTF-8, under a header of byte offsets, and ends with a zero."""
+        import ctypes
+        from ctypes.wintypes import HANDLE
+
+        header = "Version:0.9\r\nStartHTML:{:010}\r\nEndHTML:{:010}\r\nStartFragment:{:010}\r\nEndFragment:{:010}\r\n"
+        before, after = b"<html>\r\n<body>\r\n<!--StartFragment-->", b"<!--EndFragment-->\r\n</body>\r\n</html>"
+        page = before + fragment.encode() + after
+        start = len(header.format(0, 0, 0, 0))
+        end = start + len(page)
+        data = header.format(start, end, start + len(before), end - len(after)).encode() + page + b"\0"
+
+        self.copy(plain)
+        user32, kernel32 = ctypes.WinDLL("user32"), ctypes.WinDLL("kernel32")
+        kernel32.GlobalAlloc.restype = kernel32.GlobalLock.restype = HANDLE
+        movable = 2
+        handle = HANDLE(kernel32.GlobalAlloc(movable, len(data)))
+        ctypes.memmove(kernel32.GlobalLock(handle), data, len(data))
+        kernel32.GlobalUnlock(handle)
+        wait_for(lambda: user32.OpenClipboard(None))
+        assert user32.SetClipboardData(user32.RegisterClipboardFormatW("HTML Format"), handle)
+        user32.CloseClipboard()
+
     def paste(self):
         import pyperclip
 

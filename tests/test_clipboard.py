@@ -2,16 +2,21 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 
 import pytest
-from conftest import COMMAND, environment, posix_only, wait_for
+from conftest import COMMAND, environment, posix_only, wait_for, windows_only
 from made_up import chat, delta, differential, edited, reply
+from made_up_page import page, plain_side, recorded
 
 from cbg_paste import check, check_text
+from cbg_paste.sources.clipboard import Clipboard
+from cbg_paste.sources.copies import Copy
 
+ACCENTED = edited(delta(2), "decision.summary", "Café 図書館 📚")
 PICTURE = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 
 # As the keyboard does, this interrupts every program of a console.
@@ -33,11 +38,44 @@ def test_a_long_chat(cli, desktop):
 
 
 def test_from_clipboard_to_clipboard_through_a_pipe(cli, desktop):
-    newest = edited(delta(2), "decision.summary", "Café 図書館 📚")
-    desktop.copy(chat(delta(1), reply(json.dumps(newest, ensure_ascii=False))))
+    desktop.copy(chat(delta(1), reply(json.dumps(ACCENTED, ensure_ascii=False))))
     done = cli("preflight", "--copy")
     assert (done.returncode, "Copied the paste message to the clipboard." in done.stdout) == (0, True)
-    assert [(block.value, block.framing.banner) for block in check_text(desktop.paste()).blocks] == [(newest, True)]
+    assert [(block.value, block.framing.banner) for block in check_text(desktop.paste()).blocks] == [(ACCENTED, True)]
+
+
+def test_plain_text_has_no_html_side(desktop):
+    desktop.copy("<b>Café</b>")
+    with Clipboard() as board:
+        assert board.paste() == Copy("<b>Café</b>")
+
+
+@posix_only
+def test_the_html_side_is_read(desktop):
+    desktop.copy(page(recorded(ACCENTED)), "text/html")
+    assert [block.value for block in check(clipboard=True).blocks] == [ACCENTED]
+
+
+@windows_only
+def test_the_html_side_is_read_on_windows(cli, desktop):
+    desktop.copy_both_sides(plain_side(delta(1), ACCENTED), recorded(delta(1), ACCENTED))
+    assert [block.value for block in check(clipboard=True).blocks] == [delta(1), ACCENTED]
+    assert cli("preflight", "--copy").returncode == 0
+    assert [block.value for block in check_text(desktop.paste()).blocks] == [ACCENTED]
+
+
+def test_a_watched_clipboard_fetches_the_html_side_once_for_each_copy(display, write, monkeypatch):
+    calls = write("calls", "")
+    counting = write("bin/xclip", f'#!/bin/sh\necho "$@" >>"{calls}"\nexec {shutil.which("xclip")} "$@"\n')
+    counting.chmod(0o755)
+    with monkeypatch.context() as patch:
+        patch.setenv("PATH", str(counting.parent), prepend=os.pathsep)
+        board = Clipboard(is_watched=True)
+    with board:
+        for html in ("<p>One</p>", "<p>Two</p>"):
+            display.copy(html, "text/html")
+            assert [board.paste().html for _ in range(3)] == [html] * 3
+    assert calls.read_text().count("text/html") == 2
 
 
 def test_half_an_emoji_survives_the_clipboard(cli, desktop):

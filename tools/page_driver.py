@@ -15,9 +15,11 @@ def chromium():
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
 
 
-def launch(playwright):
+def launch(playwright, display=None):
+    """With the name of an X display, it opens a window there, and uses that display's clipboard."""
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    return playwright.chromium.launch(executable_path=chromium(), args=_QUIET, chromium_sandbox=not is_root)
+    window = {"headless": False, "env": os.environ | {"DISPLAY": display}} if display else {}
+    return playwright.chromium.launch(executable_path=chromium(), args=_QUIET, chromium_sandbox=not is_root, **window)
 
 
 class Visit:
@@ -46,6 +48,9 @@ class Visit:
     def paste(self, text):
         """Through the real clipboard."""
         self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        return self.paste_the_clipboard()
+
+    def paste_the_clipboard(self):
         self.page.keyboard.press("ControlOrMeta+V")
         return self.settle()
 

@@ -1,13 +1,14 @@
 """Splits a transcript at its speaker lines. They are known by their shape and their turns, in any language."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
 from cbg_paste.blocks.cursor import Cursor
-from cbg_paste.model import Message
+from cbg_paste.model import Aside, Message
+from cbg_paste.sources.reasoning import reasoning_spans
 
 # A few words that start a line, as in "You said:", "## Prompt:" or "**User**". A key of YAML or code is none.
 _WORDS = r"(?:user|human|assistant)\b|(?![a-z]+[:_ ])[^\W\d][^\n:：*\"{}\[\],;|=]{0,30}+"
@@ -26,22 +27,54 @@ class _Tag(NamedTuple):
     is_alone: bool
 
 
+class _Cut(NamedTuple):
+    """A place where one turn ends and the next begins, with the speaker's tag between `start` and `end`."""
+
+    start: int
+    end: int
+    role: str | None
+    aside: Aside | None = None
+
+
 Tags = dict[_Tag, list[tuple[int, int]]]  # each with its extents
 
 
 def turns(message: Message) -> Iterator[Message]:
-    """A message whose role is known is one turn already."""
+    """Yield a message's turns, with reasoning as a turn of its own. A message whose role is known has no others."""
     text = message.text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in message.text else message.text
     speakers = [] if message.origin.role or message.footer else _speakers(text)
-    if not speakers:
+    reasoning = [] if message.footer else reasoning_spans(text)
+    if not speakers and not reasoning:
         yield from [message._replace(text=text)] if text else []
         return
     cursor = Cursor(text, message.origin.line, message.origin.column)
-    for (_, start, role), (end, _, _) in pairwise([(0, 0, None), *speakers, (len(text), 0, None)]):
-        if start < end:
-            line, column = cursor.move_to(start)
-            origin = message.origin._replace(role=role, line=line, column=column)
-            yield Message(text[start:end], origin, spare=message.spare)
+    cuts = [_Cut(0, 0, message.origin.role), *(_Cut(*speaker) for speaker in speakers), _Cut(len(text), 0, None)]
+    for cut, following in pairwise(_with_reasoning(cuts, reasoning)):
+        if cut.end < following.start:
+            line, column = cursor.move_to(cut.end)
+            aside = message.origin.aside or cut.aside
+            origin = message.origin._replace(role=cut.role, aside=aside, line=line, column=column)
+            yield Message(text[cut.end : following.start], origin, spare=message.spare)
+
+
+def _with_reasoning(cuts: list[_Cut], reasoning: list[tuple[int, int | None]]) -> Iterator[_Cut]:
+    """Yield the cuts in order, with one more at each end of a piece of reasoning, and none inside it."""
+    waiting = deque(cuts)
+    role, reached = None, 0
+    for start, end in reasoning:
+        if start < reached:  # it lies inside the last piece
+            continue
+        while waiting[0].start <= start:
+            role = waiting[0].role
+            yield waiting.popleft()
+        if end is None and role is None:  # with no speaker lines, it could swallow every later reply
+            continue
+        reached = end or waiting[0].start
+        yield _Cut(start, start, role, "reasoning")
+        yield _Cut(reached, reached, role)
+        while waiting[0].start < reached:
+            waiting.popleft()
+    yield from waiting
 
 
 def _tags(text: str) -> Tags:

@@ -65,7 +65,7 @@ class Clipboard:
             return self._last_copy
         try:
             self._last_copy = Copy(plain, self._html_side())
-        except Unreadable:
+        except Unreadable:  # the plain side must do, and a watcher tries again at its next look
             return Copy(plain)
         return self._last_copy
 

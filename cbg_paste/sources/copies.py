@@ -1,6 +1,15 @@
-"""What a person copied: one selection, which the clipboard holds both as plain text and as HTML."""
+"""What a person copied: one selection, which the clipboard holds both as plain text and as HTML.
 
+Our web page hands each paste over as a file. `page/web/sources.js` packs one that has both sides into a JSON object.
+"""
+
+import json
 from typing import NamedTuple
+
+from cbg_paste.encoding import to_text
+from cbg_paste.sources.base import Opened, damage_reported
+
+_PACKED_START = b'{"format":"cbg-paste copy",'
 
 
 class Copy(NamedTuple):
@@ -12,3 +21,13 @@ class Copy(NamedTuple):
     @property
     def is_empty(self) -> bool:
         return not self.plain.strip() and not self.html.strip()
+
+
+def is_packed(it: Opened) -> bool:
+    return it.head.startswith(_PACKED_START)
+
+
+def unpack(it: Opened) -> Copy:
+    with damage_reported("saved paste"):
+        sides = json.loads(to_text(it.joined(it.utf8())))
+        return Copy(str(sides["plain"]), str(sides["html"]))

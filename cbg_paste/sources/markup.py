@@ -8,6 +8,8 @@ from typing import Protocol
 from cbg_paste import limits
 from cbg_paste.sources.base import Unreadable
 
+SAVED_FRAME = "cid:"  # starts the address of a frame that is another part of the same file
+
 _NEVER_NESTED = {"p", "li", "dd", "dt", "td", "th", "tr", "option"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 
@@ -46,6 +48,11 @@ class StandardParser(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         self._target.data(data)
+
+    def close(self) -> None:
+        """Drop a last tag or comment that never ends, as a browser does. Older Pythons would read on inside it."""
+        if not self.rawdata.startswith("<"):
+            super().close()
 
 
 def too_deep() -> Unreadable:

@@ -9,13 +9,13 @@ from itertools import chain
 from cbg_paste.encoding import as_utf8, declared_encoding, to_bytes, to_text
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message, Origin, Source
-from cbg_paste.sources.base import REPEATS, Opened, Read, Unreadable
+from cbg_paste.sources.base import REPEATS, Opened, Read
 from cbg_paste.sources.net import sights
-from cbg_paste.sources.visible_text import VisibleText
+from cbg_paste.sources.page_gaps import require_whole
+from cbg_paste.sources.visible_text import Page, parse_page
 
 _CHARSET = rb"""(?i)<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?(?!utf-?(?:16|32))([\w-]+)"""
 _STREAMED = rb'streamController\.enqueue\(("(?:[^"\\]++|\\.)*+")'
-_NOT_DRAWN = "the chat's last turns were not on the page when it was saved; go to the end of the chat, then copy it"
 
 
 def read(it: Opened) -> Read:
@@ -27,22 +27,35 @@ def read(it: Opened) -> Read:
             return
         if it.name.startswith("chat") or re.search(exports.TURNS_KEY, it.head):
             chunks = it.utf8()
-            data = records.Records(chain([next(chunks)[start:]], chunks), only_one_list=True)
-            yield from exports.read_export(it, data, unescaped=_without_entities)
+            chats = records.Records(chain([next(chunks)[start:]], chunks), only_one_list=True)
+            yield from exports.read_export(it, chats, unescaped=_without_entities)
             return
     charset = re.search(_CHARSET, it.head)
-    page = it.joined(as_utf8(it.chunks, it.encoding or declared_encoding(charset and charset[1].decode())))
-    visible, path = VisibleText(page), it.file.path
-    turns = list(visible.turns())
-    has_roles = any(role for role, _ in turns)
-    chat = ((role, text) for role, text in turns if role or not has_roles or has_marker(text))  # not the page's menus
-    for number, (role, text) in enumerate(chat, 1):
-        origin = Origin(path, path, message=number, role=role, place=f"message {number}")
-        yield Message(text, origin if has_roles else Origin(path, path))
-    yield from _streamed(path, page, [text for _, text in turns])
-    if visible.ends_undrawn:
-        raise Unreadable("missing-part", _NOT_DRAWN)
+    data = it.joined(as_utf8(it.chunks, it.encoding or declared_encoding(charset and charset[1].decode())))
+    page, path = parse_page(data), it.file.path
+    yield from messages_of(page, path)
+    yield from _streamed(path, data, [passage.text for passage in page.passages])
+    require_whole(page, data)
     yield Source(path, "html")
+
+
+def messages_of(page: Page, path: str) -> Iterator[Message]:
+    """Yield a page's turns. If it does not say who speaks, its text is one transcript."""
+    passages = [passage for passage in page.passages if passage.text]
+    roles = {passage.place.role for passage in passages if passage.place.aside is None}
+    if not any(roles):
+        yield Message("\n".join(one.text for one in passages if one.place.aside is None), Origin(path, path))
+        passages = [passage for passage in passages if passage.place.aside]
+    elif roles >= {"user", "assistant"}:  # so the rest is the page's menus, and not a side whose markup has changed
+        passages = [passage for passage in passages if passage.place.role or has_marker(passage.text)]
+
+    spoken = (passage for passage in passages if not passage.text.isspace())
+    for number, passage in enumerate(spoken, 1):
+        role, aside, _ = passage.place
+        origin = Origin(path, path, message=number, role=role, aside=aside, place=f"message {number}")
+        if aside == "abandoned":
+            origin = origin._replace(thread=f"{path}#hidden", place="another chat, which the page keeps hidden")
+        yield Message(passage.text, origin)
 
 
 def _streamed(path: str, page: bytes, visible: list[str]) -> Iterator[Message]:

@@ -7,8 +7,9 @@ from contextlib import ExitStack, suppress
 from cbg_paste.encoding import to_bytes
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message, Source
+from cbg_paste.sources import copies, links
 from cbg_paste.sources.attachments import Attachments, is_named_like_a_state
-from cbg_paste.sources.base import REPEATS, File, Item, Opened, Unreadable
+from cbg_paste.sources.base import REPEATS, File, Item, Opened, Read, Unreadable
 from cbg_paste.sources.bundle import is_a_part, sort_out
 from cbg_paste.sources.copies import Copy
 from cbg_paste.sources.files import Given, cannot_open, files_of, stream_file
@@ -37,8 +38,21 @@ def read_text(text: str | bytes, name: str) -> Iterator[Item]:
 
 
 def read_copy(copy: Copy, name: str) -> Iterator[Item]:
-    """Yield the texts of a copy, and its one Source."""
-    return read_text(copy.plain, name)
+    """Yield the texts of a copy, and its one Source, whose format is "html" if the HTML side was used."""
+    read_sides = None
+    if copy.html:
+        from cbg_paste.sources.copy_sides import reader_of
+
+        read_sides = reader_of(copy)
+    if read_sides:
+        file = stream_file(name, io.BytesIO(to_bytes(copy.html)))
+        items = _Reader("utf-8", None).read_file(file, Attachments(), Net(), read_sides)
+    else:
+        items = read_text(copy.plain, name)
+    for item in items:
+        if isinstance(item, Source) and item.path == name and not item.format:
+            item = item._replace(format="html" if read_sides else "text")
+        yield item
 
 
 def _clipboard() -> Iterable[Item]:
@@ -74,16 +88,16 @@ class _Reader:
             for entry in bundle.others:
                 if isinstance(entry, Source):
                     yield entry
+                elif entry.is_incidental:
+                    yield from self._read_incidental(entry)
                 else:
-                    yield from (
-                        self._read_incidental(entry) if entry.is_incidental else self._read(entry, attachments, Net())
-                    )
+                    yield from self.read_file(entry, attachments, Net())
             yield from attachments.left_over()
 
     def _read_incidental(self, file: File, matters: bool = False) -> Iterator[Item]:
         """A file that only came along. That it is broken matters only if it shows a marker."""
         net, sources = Net(), []
-        for item in self._read(file._replace(is_incidental=True), Attachments(), net):
+        for item in self.read_file(file._replace(is_incidental=True), Attachments(), net):
             if isinstance(item, Source):
                 sources.append(item)
             elif has_marker(item.text):
@@ -93,12 +107,19 @@ class _Reader:
             is_harmless = source.error and not (matters or net.shown or source.code == NOT_READ_WHOLE.code)
             yield Source(source.path, skipped="cannot be read, and shows no block") if is_harmless else source
 
-    def _read(self, file: File, attachments: Attachments, net: Net) -> Iterator[Item]:
+    def read_file(
+        self, file: File, attachments: Attachments, net: Net, reader: Callable[[Opened], Read] = read
+    ) -> Iterator[Item]:
         """The file's own Source comes last, when the net has seen all."""
         done, source = self._done, Source(file.path)
         file = file if file.encoding or not self._encoding else file._replace(encoding=self._encoding)
         try:
-            for item in read(Opened(file, net.under(self._counted(file.chunks())), attachments)):
+            opened = Opened(file, net.under(self._counted(file.chunks())), attachments)
+            if copies.is_packed(opened):
+                yield from read_copy(copies.unpack(opened), file.path)
+                return
+            links.refuse_shortcut(opened)
+            for item in reader(opened):
                 if isinstance(item, list):  # the files inside it count in its place, and each has its own net
                     self._total -= file.size
                     yield from self.read_all(item)
@@ -107,6 +128,7 @@ class _Reader:
                     source = item
                 else:
                     if isinstance(item, Message):
+                        links.refuse_bare_link(item)
                         net.account_for(item.text)
                     yield item
         except Unreadable as error:

@@ -1,105 +1,208 @@
-"""The text that a browser would show of a page, turn by turn where the page names its speakers."""
+"""The text that a browser would show of a page, cut into passages wherever the page says who speaks.
+
+No tree is built. Each element inherits a context from its parent, and only a few kinds of element change it. The
+parser calls `start`, `data` and `end` for every element of a page, so each does as little as it can for the others.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from itertools import chain
+from typing import NamedTuple
 
 from cbg_paste import limits
 from cbg_paste.encoding import to_texts
-from cbg_paste.model import UNDECODABLE
-from cbg_paste.sources import markup
+from cbg_paste.model import UNDECODABLE, Aside
+from cbg_paste.sources import chatgpt_markup, markup
 from cbg_paste.sources.base import CHUNK
+from cbg_paste.sources.chatgpt_markup import Meaning
+from cbg_paste.sources.reasoning import is_title_of_reasoning
 
-_HIDDEN = {"script", "style", "template", "noscript", "title", "svg"}
-_OWN_LINE = set(
-    """address article aside blockquote br button dd details div dt figcaption footer h1 h2 h3 h4 h5 h6 header hr li
-    main nav ol p pre section summary table tr ul""".split()  # noqa: SIM905
-)
-_KEEPS_LINES = re.compile(r"white-?space(?:-|: *)(?:pre|break)").search  # in a class or a style
-_SOURCE_LINE_BREAK = re.compile(r"(?<![ \t\r\n])[ \t]*+[\r\n][ \t\r\n]*").sub
+_END_OF_PAGE = "cbg-paste-end"  # an element that we add. It arrives as one only if the page ends outside every tag
 _CARRIER = "\ufdd0"  # a noncharacter, which takes an undecodable byte's place on its way through the parser
 
+_HIDDEN = {"script", "style", "template", "noscript", "title", "svg", "iframe"}
+_OWN_LINE = set(
+    """address article aside blockquote button dd details div dt figcaption footer h1 h2 h3 h4 h5 h6 header hr li
+    main nav ol p pre section summary table tr ul""".split()  # noqa: SIM905
+)
+_SEPARATORS = {"br": "\n", "td": "\t", "th": "\t"}
+_NOTABLE_TAGS = {*_HIDDEN, *_SEPARATORS, "pre", "textarea", "img", "details", _END_OF_PAGE}
+_NOTABLE_ATTRIBUTES = {"hidden", "style", chatgpt_markup.SPEAKER_HEADING, *chatgpt_markup.ATTRIBUTES}
 
-class VisibleText:
-    """A target for the parser. It builds no tree: each `_..._at` is the depth of an open element, or 0."""
+_KEEPS_LINES = re.compile(r"white-?space(?:-|(?:-collapse)?: *)(?:pre|break)")  # in a class or a style
+_SOURCE_LINE_BREAK = re.compile(r"(?<![ \t\r\n])[ \t]*+[\r\n][ \t\r\n]*")
 
-    def __init__(self, page: bytes) -> None:
-        self.ends_undrawn = False  # ChatGPT leaves an empty element for each turn that is far from the window
-        self._parts = ["\n"]
-        self._turns: list[tuple[str | None, list[str]]] = [(None, self._parts)]
-        self._depth = self._hidden_at = self._pre_at = self._role_at = self._turn_at = 0
-        texts = to_texts(page[at : at + CHUNK] for at in range(0, len(page), CHUNK))
-        markup.parse((text.replace(UNDECODABLE, _CARRIER) for text in texts), self)
 
-    def turns(self) -> Iterator[tuple[str | None, str]]:
-        for role, parts in self._turns:
-            text, parts[:] = "".join(parts[1:]), []  # the first is only there to be looked back at
-            yield role, text.replace(_CARRIER, UNDECODABLE)
+class Place(NamedTuple):
+    """Where in a chat a passage stands."""
+
+    role: str | None = None
+    aside: Aside | None = None  # "abandoned" is for a chat that was open before, and that the page keeps hidden
+    turn: int = 0  # counts the page's elements for turns, from 1. It is 0 outside them
+
+
+class Passage:
+    """A run of text that has one place."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self.text = ""
+        self.has_picture = False
+        self.has_unsaved_frame = False
+
+
+class Page:
+    """What a page shows, and what it says of itself."""
+
+    def __init__(self) -> None:
+        self.passages: list[Passage] = []
+        self.meanings: set[Meaning] = set()  # those of ChatGPT's marks that the chat in view has
+        self.inline_frames: list[str] = []  # the HTML of each `<iframe srcdoc>`
+        self.place_of_end: Place | None = None  # None if the page ends inside a tag, a comment or a script
+
+
+def parse_page(data: bytes) -> Page:
+    """Return the visible text of a page that is in UTF-8."""
+    builder = _PageBuilder()
+    texts = to_texts(data[at : at + CHUNK] for at in range(0, len(data), CHUNK))
+    carried = (text.replace(UNDECODABLE, _CARRIER) for text in texts)
+    markup.parse(chain(carried, [f"<{_END_OF_PAGE}>"]), builder)
+    return builder.finish()
+
+
+class _Context(NamedTuple):
+    place: Place = Place()
+    is_hidden: bool = False
+    keeps_lines: bool = False
+
+
+class _PageBuilder:
+    """The parser's target."""
+
+    def __init__(self) -> None:
+        self._page = Page()
+        self._context = _Context()
+        self._outer_contexts: list[_Context] = []
+        self._turns = 0
+        self._passage = Passage(Place())
+        self._parts = ["\n"]  # of the passage. The first is only there to be looked back at
+        self._title_start: int | None = None  # in the parts, while a `<details>` waits for the end of its summary
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self._depth += 1
-        if self._depth > limits.MARKUP_DEPTH:
+        self._outer_contexts.append(self._context)
+        if len(self._outer_contexts) > limits.MARKUP_DEPTH and tag != _END_OF_PAGE:
             raise markup.too_deep()
-        if self._hidden_at:
-            return
-        if tag in _HIDDEN:
-            self._hidden_at = self._depth
-        elif tag in ("pre", "textarea"):
-            self._pre_at = self._pre_at or self._depth
-        elif tag == "img" and self._turn_at:
-            self.ends_undrawn = False
-        if attributes and (len(attributes) > 1 or "whitespace" in attributes.get("class", "whitespace")):
-            self._look_at(attributes)
-        if not self._hidden_at:
-            if tag in _OWN_LINE and (tag == "br" or self._parts[-1][-1] != "\n"):
-                self._parts.append("\n")
-            elif tag in ("td", "th"):
-                self._parts.append("\t")
-
-    def _look_at(self, attributes: Mapping[str, str]) -> None:
-        style = attributes.get("style", "")
-        if "hidden" in attributes or "display:none" in style.replace(" ", ""):
-            self._hidden_at = self._depth
-            return
-        if _KEEPS_LINES(f"{style} {attributes.get('class')}"):
-            self._pre_at = self._pre_at or self._depth
-        if attributes.get("data-testid", "").startswith("conversation-turn-"):
-            self._turn_at, self.ends_undrawn = self._depth, True
-        if (role := attributes.get("data-message-author-role")) and not self._role_at:
-            self._role_at = self._depth
-            self._start_turn(role if role in ("user", "assistant") else "tool")
-
-    def end(self, tag: str) -> None:
-        depth, self._depth = self._depth, self._depth - 1
-        if depth == self._pre_at:
-            self._pre_at = 0
-        if self._hidden_at:
-            self._hidden_at = 0 if depth == self._hidden_at else self._hidden_at
-            return
-        if tag in _OWN_LINE and self._parts[-1][-1] != "\n":
+        if tag in _NOTABLE_TAGS:
+            self._start_notable(tag, attributes)
+        elif attributes:
+            if "whitespace" in attributes.get("class", "") or not _NOTABLE_ATTRIBUTES.isdisjoint(attributes):
+                self._start_notable(tag, attributes)
+        if tag in _OWN_LINE and self._parts[-1][-1] != "\n" and not self._context.is_hidden:
             self._parts.append("\n")
-        if tag == "p":
-            self._parts.append("\n")
-        if depth == self._turn_at:
-            self._turn_at = 0
-        if depth == self._role_at:
-            self._role_at = 0
-            self._start_turn(None)
 
     def data(self, text: str) -> None:
-        """A line break of the page's source is a space. Other spaces stay, for they may be part of a value."""
-        if self._hidden_at:
+        """Add text. A line break of the page's source is a space. Other spaces stay, as they may be in a value."""
+        if self._context.is_hidden:
             return
-        if not self._pre_at and "\n" in text:
-            text = _SOURCE_LINE_BREAK(" ", text)
-            text = text.lstrip(" ") if self._parts[-1][-1] in " \n" else text
+        if "\n" in text and not self._context.keeps_lines:
+            text = _SOURCE_LINE_BREAK.sub(" ", text)
+            if self._parts[-1][-1] in " \n":
+                text = text.lstrip(" ")
         if text:
             self._parts.append(text)
-            if self._turn_at and not text.isspace():
-                self.ends_undrawn = False
+
+    def end(self, tag: str) -> None:
+        context = self._context
+        if tag in _OWN_LINE and not context.is_hidden:
+            if self._parts[-1][-1] != "\n":
+                self._parts.append("\n")
+            if tag == "p":
+                self._parts.append("\n")
+            elif tag == "summary":
+                self._end_summary()
+        outer = self._outer_contexts.pop()
+        if outer is not context:
+            self._enter(outer)
 
     def close(self) -> None:
         pass
 
-    def _start_turn(self, role: str | None) -> None:
+    def finish(self) -> Page:
+        self._start_passage(Place())
+        return self._page
+
+    def _start_notable(self, tag: str, attributes: Mapping[str, str]) -> None:
+        context = self._context
+        if tag == _END_OF_PAGE:
+            self._page.place_of_end = context.place
+        if context.is_hidden:
+            return
+        meanings = chatgpt_markup.meanings_of(attributes)
+        if "other chat" not in meanings and self._is_hidden(attributes, meanings):
+            self._context = context._replace(is_hidden=True)
+            return
+
+        place = self._place_inside(meanings) if meanings else context.place
+        looks = f"{attributes.get('style')} {attributes.get('class')}"
+        keeps_lines = context.keeps_lines or tag in ("pre", "textarea") or bool(_KEEPS_LINES.search(looks))
+        self._enter(_Context(place, tag in _HIDDEN or "code" in meanings, keeps_lines))
+        if place.aside != "abandoned":
+            self._page.meanings |= meanings
+
+        if "code" in meanings:  # its whole text stands in for the lines that it drew
+            self._parts.append(f"\n{attributes[chatgpt_markup.CODE_ATTRIBUTE]}\n")
+        elif tag in _SEPARATORS:
+            self._parts.append(_SEPARATORS[tag])
+        elif tag == "img":
+            self._passage.has_picture = True
+        elif tag == "iframe":
+            self._note_frame(attributes)
+        elif tag == "details":
+            self._title_start = len(self._parts)
+
+    def _is_hidden(self, attributes: Mapping[str, str], meanings: set[Meaning]) -> bool:
+        if "hidden" in attributes or "not content" in meanings:
+            return True
+        if chatgpt_markup.SPEAKER_HEADING in attributes and self._context.place.role:
+            return True
+        return "display:none" in attributes.get("style", "").replace(" ", "")
+
+    def _place_inside(self, meanings: set[Meaning]) -> Place:
+        """Return the place of an element's content. The outermost role or aside holds for all that is inside."""
+        role, aside, turn = self._context.place
+        if "turn" in meanings:
+            self._turns += 1
+            turn = self._turns
+        is_reasoning = "reasoning" in meanings or ("reasoning outside a reply" in meanings and role is None)
+        if role is None:
+            role = next((one for one in ("user", "assistant", "tool") if one in meanings), None)
+        if "other chat" in meanings:
+            aside = "abandoned"
+        elif is_reasoning and role != "user":
+            aside = aside or "reasoning"
+        return Place(role, aside, turn)
+
+    def _note_frame(self, attributes: Mapping[str, str]) -> None:
+        if attributes.get("srcdoc"):
+            self._page.inline_frames.append(attributes["srcdoc"])
+        elif not attributes.get("src", "").startswith(markup.SAVED_FRAME):
+            self._passage.has_unsaved_frame = True
+
+    def _end_summary(self) -> None:
+        """If the summary is the title of reasoning, set the rest of its `<details>` aside."""
+        start, self._title_start = self._title_start, None
+        if start is not None and is_title_of_reasoning("".join(self._parts[start:])):
+            details = self._outer_contexts[-1]
+            place = details.place._replace(aside=details.place.aside or "reasoning")
+            self._outer_contexts[-1] = details._replace(place=place)
+
+    def _enter(self, context: _Context) -> None:
+        if context.place != self._context.place:
+            self._start_passage(context.place)
+        self._context = context
+
+    def _start_passage(self, place: Place) -> None:
+        self._passage.text = "".join(self._parts[1:]).replace(_CARRIER, UNDECODABLE)
+        self._page.passages.append(self._passage)
+        self._passage = Passage(place)
         self._parts = ["\n"]
-        self._turns.append((role, self._parts))

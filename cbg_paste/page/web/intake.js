@@ -4,7 +4,7 @@ import { membersOf } from "./dropped.js";
 
 /**
  * @typedef {object} Taker
- * @property {(text: string) => void} text
+ * @property {(text: string, html?: string) => void} text
  * @property {(members: Member[], replacing?: string[]) => void} files
  */
 
@@ -39,7 +39,7 @@ export function listen(take) {
     // A word processor copies a picture of the text too, and a file manager the names of the files.
     const hasFiles = [...event.clipboardData.files].some((file) => !text || !file.type.startsWith("image/"));
     if (hasFiles) membersOf(event.clipboardData).then(take.files);
-    else take.text(text);
+    else take.text(text, event.clipboardData.getData("text/html"));
   });
 
   // A phone's keyboard may put the clipboard into the box as if it were typed.
@@ -70,7 +70,7 @@ export function listen(take) {
     showTarget(false);
     if (isOwnDrag || !event.dataTransfer) return;
     if (event.dataTransfer.types.includes("Files")) membersOf(event.dataTransfer).then(take.files);
-    else take.text(event.dataTransfer.getData("text/plain"));
+    else take.text(event.dataTransfer.getData("text/plain"), event.dataTransfer.getData("text/html"));
   });
 
   for (const id of ["files", "folder"]) {

@@ -150,9 +150,9 @@ function askForAScope(next, place) {
 }
 
 listen({
-  text(text) {
+  text(text, html = "") {
     if (!text.trim()) return void fill(byId("notice"), template("no-text"));
-    sources.addText(text);
+    sources.addPaste(text, html);
     sourcesChanged(afterAPaste);
   },
   files(members, replacing = []) {

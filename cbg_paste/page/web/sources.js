@@ -10,8 +10,12 @@ export class Sources {
   #ids = 0;
   #pastes = 0;
 
-  /** @param {string} text */
-  addText(text) {
+  /**
+   * @param {string} plain
+   * @param {string} html the copy's other side, if it has one. Both go into one text, which `copies.py` unpacks.
+   */
+  addPaste(plain, html) {
+    const text = html ? JSON.stringify({ format: "cbg-paste copy", plain, html }) : plain;
     this.remove([SAMPLE]);
     if (!this.all.some((source) => source.text === text)) this.#addText(text, this.#unused(`Paste ${++this.#pastes}`));
   }

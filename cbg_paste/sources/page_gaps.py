@@ -1,0 +1,131 @@
+"""The ways in which a page shows that it does not hold its chat to the end. Each makes it an unread source."""
+
+import re
+from collections.abc import Callable
+
+from cbg_paste.encoding import to_bytes
+from cbg_paste.markers import has_marker
+from cbg_paste.sources.base import Unreadable
+from cbg_paste.sources.net import sights
+from cbg_paste.sources.visible_text import Page, Passage
+
+
+def require_whole(page: Page, data: bytes) -> None:
+    """Raise Unreadable if a part of the chat that could hold a newer backup is not in the page's text."""
+    for is_found, code, message in _GAPS:
+        if is_found(page):
+            raise Unreadable(code, message)
+    if _is_cut_short(page, data):
+        raise Unreadable("damaged", "the page breaks off before its end; save it again, or copy the chat")
+
+
+def _is_cut_short(page: Page, data: bytes) -> bool:
+    """Return whether a page ends inside a tag or a turn. Other elements may stay open in a page that is whole."""
+    if re.search(rb"(?i)</(?:body|html)>\s*\Z", data[-100:]):
+        return False
+    if page.place_of_end is None or data.endswith(b"<"):
+        return True
+    return bool(page.place_of_end.role or page.place_of_end.turn)
+
+
+def _is_being_written(page: Page) -> bool:
+    return "unfinished" in page.meanings
+
+
+def _ends_undrawn(page: Page) -> bool:
+    """Return whether the last turn is an empty element, as ChatGPT used to leave for each turn far from the window."""
+    passages = _in_view(page)
+    last_turn = max((passage.place.turn for passage in passages), default=0)
+    if last_turn == 0:
+        return False
+    last = [passage for passage in passages if passage.place.turn == last_turn]
+    return not any(passage.text.strip() or passage.has_picture or passage.has_unsaved_frame for passage in last)
+
+
+def _ends_in_a_frame(page: Page) -> bool:
+    """Return whether the last reply has a frame whose content was not saved, as a research report is."""
+    for passage in reversed(_in_view(page)):
+        role, _, turn = passage.place
+        if passage.has_unsaved_frame and (turn or role):
+            return True
+        if (role == "assistant" and passage.text.strip()) or (turn and has_marker(passage.text)):
+            return False
+    return False
+
+
+def _ends_in_reasoning(page: Page) -> bool:
+    """Return whether the last thing that the model wrote is reasoning with a backup in it, and no reply follows."""
+    for passage in reversed(_in_view(page)):
+        if passage.place.role == "assistant" and passage.text.strip():
+            return passage.place.aside == "reasoning" and has_marker(passage.text)
+    return False
+
+
+def _has_a_backup_in_a_frame(page: Page) -> bool:
+    """Return whether an `<iframe srcdoc>` holds recovery material, other than states that the page also shows."""
+    in_frames = [sights(to_bytes(frame)) for frame in page.inline_frames if has_marker(frame)]
+    if not in_frames:
+        return False
+    shown = _states_in(_in_view(page))
+    return any(not states or states - shown for states in in_frames)
+
+
+def _hides_a_newer_chat(page: Page) -> bool:
+    """Return whether a chat that the page keeps hidden has a state that is not older than one in view."""
+    hidden = _states_in([passage for passage in page.passages if passage.place.aside == "abandoned"])
+    if not hidden:
+        return False
+    shown = _states_in(_in_view(page))
+    return not all(any(_is_older(state, other) for other in shown) for state in hidden - shown)
+
+
+def _is_older(state: bytes, other: bytes) -> bool:
+    """Return whether a state has a lower seq than another, and no later time."""
+    seq, _, time = state.partition(b" ")
+    other_seq, _, other_time = other.partition(b" ")
+    return int(seq or 0) < int(other_seq or 0) and time <= other_time
+
+
+def _in_view(page: Page) -> list[Passage]:
+    return [passage for passage in page.passages if passage.place.aside != "abandoned"]
+
+
+def _states_in(passages: list[Passage]) -> set[bytes]:
+    return sights(to_bytes("\n".join(passage.text for passage in passages)))
+
+
+_GAPS: tuple[tuple[Callable[[Page], bool], str, str], ...] = (
+    (
+        _is_being_written,
+        "not-read-whole",
+        "ChatGPT was still writing a reply; wait until it has finished, then copy the chat again",
+    ),
+    (
+        _ends_in_reasoning,
+        "not-read-whole",
+        "the chat ends in ChatGPT's reasoning about a backup, with no reply after it; ask the chat for a new backup",
+    ),
+    (
+        _has_a_backup_in_a_frame,
+        "not-read-whole",
+        "it holds recovery material in a frame inside the page; open the page, and copy the text in that frame",
+    ),
+    (
+        _ends_in_a_frame,
+        "missing-part",
+        "the chat's last reply is in a frame, whose text is not in the page; copy that reply by itself, "
+        "or ask the chat for a new backup",
+    ),
+    (
+        _ends_undrawn,
+        "missing-part",
+        "the chat's last turns were not on the page when it was saved or copied; "
+        "go to the end of the chat, then copy it",
+    ),
+    (
+        _hides_a_newer_chat,
+        "not-read-whole",
+        "the page also holds a hidden chat that was open before, with a backup that may be newer; "
+        "open the chat that you worked in last, load the page again, then copy it",
+    ),
+)
