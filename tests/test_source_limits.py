@@ -38,7 +38,7 @@ def test_a_member_that_lies_about_its_size(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("chat.txt", " " * 10**7)
         archive.infolist()[0].file_size = 100
-    assert "past its stated size" in check(tmp_path / "a.zip").unread[0].error
+    assert check(tmp_path / "a.zip").unread[0].code == "damaged"
 
 
 @pytest.mark.skipif(not os.environ.get("REAL_SIZES"), reason="writes 512 MiB: set REAL_SIZES=1")

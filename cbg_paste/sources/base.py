@@ -17,6 +17,7 @@ REPEATS = "repeats the conversations"  # why an export's chat.html is passed ove
 
 FIRST_CHUNK = 1 << 16
 CHUNK = 1 << 19  # small enough to stay in the processor's cache while it is searched
+_END = 16  # how many of a file's last bytes are kept
 
 
 class Unreadable(Exception):
@@ -42,6 +43,7 @@ class File(NamedTuple):
     encoding: str | None = None  # if something outside its bytes says so
     is_beside_an_export: bool = False
     is_incidental: bool = False  # it only came along: an upload in an export, or a lesser part of a document
+    media_type: str | None = None  # such as "text/html", if a mail says so
 
     @property
     def name(self) -> str:
@@ -63,7 +65,13 @@ class Opened:
         self.first_bytes = next(chunks, b"")
         self.encoding = marked_encoding(self.first_bytes) or file.encoding
         self.head = next(as_utf8(iter([self.first_bytes]), self.encoding), b"")  # the same, as UTF-8
-        self.chunks = chain([self.first_bytes], chunks)
+        self.chunks = self._noting_the_end(chain([self.first_bytes], chunks))
+        self.last_bytes = b""  # of what has been read so far
+
+    def _noting_the_end(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        for chunk in chunks:
+            self.last_bytes = (self.last_bytes + chunk[-_END:])[-_END:]
+            yield chunk
 
     def utf8(self) -> Iterator[bytes]:
         return as_utf8(self.chunks, self.encoding)
@@ -90,6 +98,11 @@ def too_large(what: str) -> Unreadable:
     return Unreadable("past-limit", f"{what} is larger than {limit}; copy the end of the chat instead")
 
 
+def too_deep() -> Unreadable:
+    cause = f"it is nested more than the limit of {limits.MARKUP_DEPTH:,} deep"
+    return Unreadable("past-limit", f"{cause}; open it, and copy the chat's text")
+
+
 def depth_inside(file: File) -> int:
     if file.depth >= limits.ZIP_DEPTH:
         cause = f"zips and mails are nested more than the limit of {limits.ZIP_DEPTH} deep"
@@ -104,7 +117,7 @@ def inner_file(outer: File, name: str, data: bytes, charset: str | None) -> File
 
 @contextmanager
 def damage_reported(what: str) -> Iterator[None]:
-    """A library may raise nearly anything on a corrupt file."""
+    """Turn whatever a library raises on a corrupt file into our own words. Its words are meant for programmers."""
     try:
         yield
     except Unreadable:
@@ -112,8 +125,7 @@ def damage_reported(what: str) -> Iterator[None]:
     except (RecursionError, MemoryError):
         raise Unreadable("past-limit", f"the {what} is too deep or too large; copy the chat's text instead") from None
     except NotImplementedError as error:
-        raise Unreadable("unknown-format", f"the {what} cannot be read here ({error}); save it another way") from error
+        cause = f"the {what} was saved in a way that cannot be read here"
+        raise Unreadable("unknown-format", f"{cause}; open it, and copy the chat's text") from error
     except Exception as error:
-        raise Unreadable(
-            "damaged", f"the {what} is cut short or corrupt ({error}); save or download it again"
-        ) from error
+        raise Unreadable("damaged", f"the {what} is cut short or corrupt; save or download it again") from error

@@ -43,7 +43,7 @@ class Records:
                 yield self._record()
                 separator = self._take()
             if separator != b"]":
-                raise self._broken("expecting ',' or ']'" if separator else None)
+                raise self._corrupt() if separator else self._cut_short()
             if self._only_one_list:
                 return
         if self._failure:
@@ -79,7 +79,7 @@ class Records:
         is_last_try = False
         while (size := self._measure(is_last_try)) is None:
             if is_last_try:
-                raise self._broken(None)
+                raise self._cut_short()
             is_last_try = not self._read_on()
         if size > limits.TEXT_BYTES:
             raise too_large("one conversation")
@@ -104,12 +104,13 @@ class Records:
                 self._masked = masked(self._data)
                 return self._measure(is_last_try)
             if fault and int(fault[2]) < len(view):
-                raise self._broken(fault[1], int(fault[2])) from None
+                raise self._corrupt(int(fault[2])) from None
             return None
         return size if is_last_try else None
 
-    def _broken(self, cause: str | None, offset: int = 0) -> BrokenJson:
-        rest = memoryview(self._data)[self._at :]
-        if cause is None:
-            return BrokenJson("the JSON is cut short", rest, is_cut=True)
-        return BrokenJson(f"the JSON is corrupt near byte {self._dropped + self._at + offset:,} ({cause})", rest)
+    def _cut_short(self) -> BrokenJson:
+        return BrokenJson("the JSON is cut short", memoryview(self._data)[self._at :], is_cut=True)
+
+    def _corrupt(self, offset: int = 0) -> BrokenJson:
+        cause = f"the JSON is corrupt near byte {self._dropped + self._at + offset:,}"
+        return BrokenJson(cause, memoryview(self._data)[self._at :])
