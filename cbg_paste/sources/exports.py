@@ -31,6 +31,7 @@ _LAYOUTS: tuple[tuple[str, str, type, Callable[[Json, Any], Chat | None]], ...] 
         for key in ("messages", "turns", "conversation", "conversations", "history")
     ),
 )
+_STARTS_A_LIST = rb'\s*(?:\[|\{(?s:.*?)\[\s*\{\s*"(?:type|protocol)"\s*:\s*"(?i:canon))'  # of blocks, or of anything
 _NOT_RECOGNISED = "its layout was not recognised, so every string and object in it was searched"
 _HAS_ATTACHMENTS = re.compile(rb'"attachments":\s*\[\s*\{').search
 _BLOCK_IN_A_STRING = rb'(?i)\\"(?:CANON_STATE_DELTA|current_state|state_seq)\\"|RECOVERY MATERIAL\]\**\\[rn]'
@@ -43,8 +44,19 @@ def read(it: Opened) -> Read:
         return read_export(it, Records(it.utf8()))
     data = it.joined(it.utf8())
     if _is_a_text(it, data):
-        return read_plain(it.file, data)
+        return _read_as_a_text(it, data)
     return read_export(it, Records(iter([data])), whole=data)
+
+
+def _read_as_a_text(it: Opened, data: bytes) -> Read:
+    """Read it for the blocks that stand in it openly. If it is a list that breaks off, others may have followed."""
+    yield from read_plain(it.file, data)
+    try:
+        for _ in Records(iter([data])):
+            pass
+    except BrokenJson as broken:
+        if broken.is_cut and re.match(_STARTS_A_LIST, data):
+            raise
 
 
 def _starts_with_turns(head: bytes) -> bool:

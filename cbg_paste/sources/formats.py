@@ -10,12 +10,13 @@ from cbg_paste.model import Source
 from cbg_paste.sources.base import Opened, Read, Unreadable
 from cbg_paste.sources.text import is_json
 
-_TEXT_NAMES = (".txt", ".md", ".json", ".jsonl", ".ndjson", ".html", ".htm", ".csv")
+_TEXT_NAMES = (".txt", ".md", ".json", ".jsonl", ".ndjson", ".html", ".htm", ".csv", ".tsv", ".eml", ".mbox", ".mhtml")
 _DOCUMENT_NAMES = (".pdf", ".docx", ".doc", ".odt", ".pages", ".iwa", ".rtf", ".webarchive", ".one", ".msg", ".pst")
 _SYSTEM_NAMES = r"\._|~\$|\.ds_store$|thumbs\.db$|.*\.(?:exe|dll|so|pyc|pyd|msi|lnk|class|wasm|ttf|otf|woff2?)$"
 _PICTURE_OR_SOUND = rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....(?:WEBP|WAVE|AVI )|....ftyp|OggS\0|ID3[\2-\4]|\x7fELF"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OTHER_ARCHIVE = rb"(?s)\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh[1-9]1AY|\x28\xb5\x2f\xfd|.{257}ustar[ \0]"
+_ZEROS = bytes(8)  # more than a last letter and one closing NUL have, even in UTF-32
 
 
 def _is_no_chat(it: Opened) -> bool:
@@ -43,24 +44,27 @@ def _is_mail(it: Opened) -> bool:
     """It starts with headers, perhaps under a mailbox's first line or Apple Mail's count of bytes."""
     start = re.match(rb"(From \S.*\n|[0-9]+ *\n)?((?:[\w-]+:.*\n(?:[ \t].*\n)*+)++)", it.head)
     headers = b"\n" + start[2].lower() if start else b""
-    is_a_mailbox = it.head.startswith(b"From ") and b"\nfrom:" in headers
-    return (
-        is_a_mailbox
-        or b"\ncontent-transfer-encoding:" in headers
-        or (b"\nmime-version:" in headers and b"\ncontent-type:" in headers)
-    )
+    if b"\ncontent-transfer-encoding:" in headers:
+        return True
+    if b"\ncontent-type:" in headers:
+        return b"\nmime-version:" in headers or b"\nfrom:" in headers
+    return it.head.startswith(b"From ") and b"\nfrom:" in headers
 
 
 def _is_binary(it: Opened) -> bool:
-    """A stray NUL does not make a text file binary."""
-    zeros = it.head.count(0, 0, 4096)
-    if zeros > min(len(it.head), 4096) // 10:
+    """Neither a stray NUL nor an end that was lost to zeros makes a text file binary."""
+    if b"\0" not in it.head[:4096]:
+        return False
+    if not it.name.endswith(_TEXT_NAMES) and not has_marker(it.head):
         return True
-    return zeros > 0 and not it.name.endswith(_TEXT_NAMES) and not has_marker(it.head)
+    start = it.head.rstrip(b"\0")[:4096]
+    return start.count(0) > len(start) // 10
 
 
 def _is_html(it: Opened) -> bool:
     """Markdown may start with a tag too, and reading it as HTML would take the "<b>" out of a value."""
+    if it.file.media_type in ("text/html", "text/plain"):
+        return it.file.media_type == "text/html"
     if not it.head.lstrip().startswith(b"<") or it.name.endswith(".json"):
         return False
     if it.name.endswith((".html", ".htm", ".xhtml")):
@@ -91,7 +95,7 @@ def _not_text(it: Opened) -> Read:
 def _other_document(it: Opened) -> Read:
     from cbg_paste.sources.office import HAS_A_PASSWORD, NOT_READABLE
 
-    if not it.head:
+    if not it.head.strip(b"\0"):
         raise Unreadable("damaged", "it is empty; save or download it again")
     is_encrypted = [("EncryptedPackage".encode("utf-16-le") in chunk) for chunk in it.chunks]
     raise HAS_A_PASSWORD if any(is_encrypted) else NOT_READABLE
@@ -110,6 +114,17 @@ def _reader_in(module: str) -> Callable[[Opened], Read]:
     return lambda it: import_module(f"cbg_paste.sources.{module}").read(it)
 
 
+def _text_reader_in(module: str) -> Callable[[Opened], Read]:
+    """Return a reader that also checks the text's end. A crash or a broken download leaves zeros in its place."""
+
+    def read_to_the_end(it: Opened) -> Read:
+        yield from _reader_in(module)(it)
+        if it.last_bytes.endswith(_ZEROS):
+            raise Unreadable("damaged", "its end is blank, as after a crash or a broken download; save it again")
+
+    return read_to_the_end
+
+
 _FORMATS: tuple[tuple[Callable[[Opened], bool], Callable[[Opened], Read]], ...] = (
     (_is_no_chat, _not_text),
     (lambda it: it.head.lstrip().startswith(b"%PDF-"), _reader_in("pdf")),
@@ -117,12 +132,12 @@ _FORMATS: tuple[tuple[Callable[[Opened], bool], Callable[[Opened], Read]], ...] 
     (_is_zip, _reader_in("zips")),  # Word and OpenDocument files too
     (_is_webarchive, _reader_in("webarchive")),
     (_is_other_document, _other_document),
-    (_is_mail, _reader_in("mail")),
+    (_is_mail, _text_reader_in("mail")),
     (_is_binary, _binary),
-    (_is_html, _reader_in("pages")),
+    (_is_html, _text_reader_in("pages")),
     (_is_an_unmarked_upload, lambda it: iter([Source(it.file.path, "text")])),
-    (is_json, _reader_in("exports")),
-    (lambda _: True, _reader_in("text")),  # CSV too
+    (is_json, _text_reader_in("exports")),
+    (lambda _: True, _text_reader_in("text")),  # CSV too
 )
 
 

@@ -17,6 +17,9 @@ _MARGIN = 3  # lines at each end of a page that may be its header or footer
 _PAUSE = 3  # lines of talk in a row, after which no block is still open
 _OF_A_BLOCK = re.compile(r'[{}\[\]]|":|",|```').search
 _NO_TEXT = "it holds only pictures of text; copy the chat's text instead"
+_CAPTION = 3  # lines: a page with no more may be a picture under a title, or with a scanner's stamp
+_LEAST_PICTURE = 0.05  # of a page's area: a logo or an icon is smaller
+_LEAST_CURVES = 1000  # a line or two of letters, if they are drawn as outlines
 
 
 def read(it: Opened) -> Read:
@@ -24,21 +27,46 @@ def read(it: Opened) -> Read:
     with damage_reported("PDF"), _losses() as losses:
         try:
             document = pypdf.PdfReader(io.BytesIO(it.joined(it.chunks)))
-            pages = [page.extract_text().splitlines() for page in document.pages]
+            texts = [page.extract_text().splitlines() for page in document.pages]
         except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError):
             raise Unreadable("password", "it has a password or a lock; open it, and copy the chat's text") from None
+        pages = _without_margins(texts)
+        pictures = [number for number, lines in enumerate(pages, 1) if _is_a_picture(document.pages[number - 1], lines)]
         files = [
             inner_file(it.file, name, data, None) for name, copies in document.attachments.items() for data in copies
         ]
-    for number, text in _by_page(_without_margins(pages)):
+    for number, text in _by_page(pages):
         yield Message(text, Origin(path, path, doubt="extracted", place=f"page {number}"))
     if files:
         yield [file._replace(is_incidental=True) for file in files]
     if losses:
         raise Unreadable("damaged", "a part of the PDF is corrupt; print the chat again, or copy its text")
-    if not any(pages):
+    if not any(texts):
         raise Unreadable("not-text", _NO_TEXT)
+    if pictures:
+        which = f"page {pictures[0]} is only a picture"
+        if len(pictures) > 1:
+            which = f"{len(pictures)} of its pages, from page {pictures[0]} on, are only pictures"
+        raise Unreadable("not-text", f"{which}, which cannot be read; copy the chat's text instead")
     yield Source(path, "pdf")
+
+
+def _is_a_picture(page: pypdf.PageObject, lines: list[str]) -> bool:
+    """Return whether a page shows much that is not text, and next to no text. A blank page does not."""
+    if sum(bool(line.strip()) for line in lines) > _CAPTION:
+        return False
+    area = 0.0
+    curves = 0
+
+    def measure(operator: bytes, _operands: object, matrix: list[float], _text_matrix: object) -> None:
+        nonlocal area, curves
+        if operator in (b"Do", b"INLINE IMAGE"):  # a picture fills the unit square, which the matrix stretches
+            area += abs(matrix[0] * matrix[3] - matrix[1] * matrix[2])
+        elif operator in (b"c", b"v", b"y"):
+            curves += 1
+
+    page.extract_text(visitor_operand_before=measure)
+    return area >= _LEAST_PICTURE * abs(page.mediabox.width * page.mediabox.height) or curves >= _LEAST_CURVES
 
 
 @contextmanager
@@ -60,13 +88,14 @@ def _losses() -> Iterator[list[str]]:
 
 
 def _without_margins(pages: list[list[str]]) -> list[list[str]]:
-    """A header or footer is a line at the edge of every page, the same but for its numbers."""
+    """A header or footer is a line at the edge of every page that has text, the same but for its numbers."""
 
     def shape(line: str) -> str:
         return re.sub("[0-9]+", "0", line)
 
     edges = Counter(one for lines in pages for one in {shape(line) for line in lines[:_MARGIN] + lines[-_MARGIN:]})
-    repeated = {line for line, times in edges.items() if times == len(pages) > 1 and _is_talk(line)}
+    with_text = sum(map(bool, pages))
+    repeated = {line for line, times in edges.items() if times == with_text > 1 and _is_talk(line)}
     return [
         [line for at, line in enumerate(lines) if _MARGIN <= at < len(lines) - _MARGIN or shape(line) not in repeated]
         for lines in pages

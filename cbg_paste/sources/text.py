@@ -59,4 +59,16 @@ def read_plain(file: File, data: bytes) -> Read:
     yield as_message(to_text(data), file.path)
     if b"\0" in data and has_marker(b"".join(re.findall(rb"([^\0])\0", data))):
         raise Unreadable("not-read-whole", "a part of it is UTF-16, and holds a block; copy that part into a new file")
+    if _ends_inside_a_json_line(data):
+        raise Unreadable("damaged", "its last line is cut short; save or download it again")
     yield Source(file.path, "text", note=_EMPTY if is_empty and not (file.depth or file.is_incidental) else None)
+
+
+def _ends_inside_a_json_line(data: bytes) -> bool:
+    """Return whether the text has a JSON object on each line, of which the last breaks off."""
+    if not re.match(rb"\s*\{.*\}\s*\n\{", data):
+        return False
+    from cbg_paste.sources.lazy_json import parts
+
+    lines = [line for line in data.splitlines() if line.strip()]
+    return all(line.lstrip().startswith(b"{") for line in lines) and parts(lines[-1]) is None
