@@ -17,6 +17,24 @@ _MARKS = (
 _KEEP = "cbg-paste"
 _TWO_HALVES = rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf][\x80-\xbf]"  # an emoji, as some exports write it
 
+# Where webencodings names a narrower codec than browsers use.
+_WIDER_CODECS = {"gbk": "gb18030", "iso-2022-jp": "iso2022_jp_ext"}
+# What browsers refuse, or take from a page's own label, though a mail may really be in it.
+_NOT_AS_IN_A_BROWSER = ("replacement", "x-user-defined", "utf-16le", "utf-16be")
+# For the few codes on which they differ: what Python's codec gives, and what browsers and Windows show.
+_JAPANESE = str.maketrans("〜‖−¢£¬", "～∥－￠￡￢")
+_AS_SHOWN = {
+    "euc_jp": _JAPANESE,
+    "iso2022_jp_ext": _JAPANESE,
+    "big5hkscs": str.maketrans("•､‾∼♁☉¥¢£", "‧﹑¯～⊕⊙￥￠￡"),
+    "koi8-u": str.maketrans("╝╬", "ўЎ"),
+    "gb18030": str.maketrans(
+        "\ue5e5\ue78d\ue78e\ue78f\ue790\ue791\ue792\ue793\ue794\ue795\ue796\ue7c7"
+        "\ue81e\ue826\ue82b\ue82c\ue832\ue843\ue854\ue864",
+        "\u3000︐︒︑︓︔︕︖︗︘︙ḿ龴龵龶龷龸龹龺龻",
+    ),
+}
+
 
 def _keep(error: UnicodeError) -> tuple[str | bytes, int]:
     """An undecodable byte stays undecodable both ways. Half a surrogate pair is written as its JSON escape."""
@@ -26,6 +44,8 @@ def _keep(error: UnicodeError) -> tuple[str | bytes, int]:
     assert isinstance(error, UnicodeDecodeError)
     if error.encoding == "utf-8" and (halves := re.compile(_TWO_HALVES).match(error.object, error.start)):
         return joined_halves(halves[0].decode("utf-8", "surrogatepass")), halves.end()
+    if error.encoding == "gb18030" and error.object[error.start] == 0x80:  # as Windows writes it
+        return "€", error.start + 1
     return UNDECODABLE, error.end
 
 
@@ -37,7 +57,10 @@ def to_text(data: bytes | bytearray | memoryview) -> str:
 
 
 def to_texts(chunks: Iterable[Any], encoding: str = "utf-8") -> Iterator[str]:
-    return codecs.iterdecode(chunks, encoding, _KEEP)
+    texts = codecs.iterdecode(chunks, encoding, _KEEP)
+    if encoding in _AS_SHOWN:
+        return (text.translate(_AS_SHOWN[encoding]) for text in texts)
+    return texts
 
 
 def joined_halves(text: str) -> str:
@@ -58,10 +81,19 @@ def as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
 
 
 def declared_encoding(charset: str | None) -> str | None:
-    """What a page or a mail means by a name, if we know it. As in a browser, Latin-1 stands for Windows-1252."""
+    """Return the codec that a page or a mail means by a label, or None if we know of none.
+
+    Labels are read as browsers read them: "latin1" means Windows-1252, and "gb2312" means GB18030.
+    """
+    if not charset or not charset.isascii():
+        return None
+    import webencodings
+
+    known = webencodings.lookup(charset)
+    if known and known.name not in _NOT_AS_IN_A_BROWSER:
+        return _WIDER_CODECS.get(known.name, str(known.codec_info.name))
     try:
-        "".encode(charset or "")
+        "".encode(charset)  # mail has more labels than the web, such as "utf-7"
     except (LookupError, ValueError):
         return None
-    name = codecs.lookup(charset or "").name
-    return {"iso8859-1": "cp1252", "ascii": None}.get(name, name)
+    return codecs.lookup(charset).name
