@@ -1,14 +1,19 @@
 """The layout of a conversation in a ChatGPT export."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from cbg_paste.model import Conversation, Json
+from cbg_paste.sources.canvases import CanvasStep
 from cbg_paste.sources.fields import address, as_list, as_object, as_role, as_text, as_time, texts_at
 from cbg_paste.sources.lazy_json import Raw, links, load
-from cbg_paste.sources.turns import Chat, Text, Turn
+from cbg_paste.sources.turns import Chat, Text, Turn, Upload
 
 _CONTENT_KEYS = ("text", "result", "content", "user_profile", "user_instructions")
+_SETTINGS = ("user_editable_context", "model_editable_context")  # custom instructions, and what ChatGPT remembers
+_HIDING_FLAGS = ("is_visually_hidden_from_conversation", "is_user_system_message")
+_MATCHES_EVERYTHING = r"(?:\(\?s\))?\^?(?:\.|\[\\s\\S\])[*+]\$?"  # ".*" is how the model rewrites a whole canvas
 
 
 def chat(record: Json, nodes: dict[str, Raw]) -> Chat:
@@ -37,13 +42,28 @@ def _turn(raw: Raw) -> Turn:
     is_canvas = recipient.startswith("canmore.")
     if role == "assistant" and recipient != "all" and not is_canvas:
         role = "tool"
+    canvas_steps = tuple(_canvas_steps(message, recipient))
     texts = list(_texts(message, role, is_canvas))
-    files = map(as_object, as_list(as_object(message.get("metadata")).get("attachments")))
-    uploads = (
-        file for file in files if as_text(file.get("id")) and not str(file.get("mime_type")).startswith("image/")
-    )
-    attachments = {file["id"]: file.get("name") for file in uploads}
-    return Turn(as_time(message.get("create_time")), role, texts, attachments, node)
+    if _is_hidden(message):  # nobody said it in the chat, so it counts as a tool's text does
+        role = "tool"
+        texts = [text._replace(role=role) for text in texts]
+    return Turn(as_time(message.get("create_time")), role, texts, _uploads(message), node, canvas_steps)
+
+
+def _is_hidden(message: Json) -> bool:
+    if as_object(message.get("content")).get("content_type") in _SETTINGS:
+        return True
+    metadata = as_object(message.get("metadata"))
+    return any(map(metadata.get, _HIDING_FLAGS))
+
+
+def _uploads(message: Json) -> dict[str, Upload]:
+    """Return the files that were sent with a message, but for its pictures."""
+    uploads = {}
+    for file in map(as_object, as_list(as_object(message.get("metadata")).get("attachments"))):
+        if as_text(file.get("id")) and not str(file.get("mime_type")).startswith("image/"):
+            uploads[file["id"]] = Upload(file.get("name"), file.get("is_big_paste") is True)
+    return uploads
 
 
 def _texts(message: Json, role: str | None, is_canvas: bool) -> Iterator[Text]:
@@ -71,9 +91,41 @@ def _take_bodies(content: Json) -> list[str]:
 
 
 def _canvas(call: str, role: str | None) -> list[Text]:
-    try:
-        arguments = as_object(json.loads(call, strict=False))
-    except (ValueError, RecursionError):  # the reply broke off inside the call
+    arguments = _arguments(call)
+    if arguments is None:
         return [Text(call, role, is_call=True)]
     documents = texts_at([arguments], "content") + texts_at(arguments.get("updates"), "replacement")
     return [Text(document, role) for document in documents] or [Text(call, role)]
+
+
+def _arguments(call: str) -> Json | None:
+    """Return what the model gave to the canvas tool, or None if the reply broke off inside the call."""
+    try:
+        return as_object(json.loads(call, strict=False))
+    except (ValueError, RecursionError):
+        return None
+
+
+def _canvas_steps(message: Json, recipient: str) -> Iterator[CanvasStep]:
+    canvas = as_object(as_object(message.get("metadata")).get("canvas"))
+    for document in map(as_object, as_list(canvas.get("user_created_textdocs"))):
+        yield CanvasStep("create", as_text(document.get("textdoc_id")), as_text(document.get("content")) or "")
+    if recipient in ("canmore.create_textdoc", "canmore.update_textdoc"):
+        call = "".join(_take_bodies(dict(as_object(message.get("content")))))
+        arguments = _arguments(call)
+        if recipient == "canmore.create_textdoc":
+            yield CanvasStep("create", text=call)
+        elif arguments:  # a call that broke off changed nothing
+            yield _update(arguments)
+    elif canvas and as_object(message.get("author")).get("role") == "tool":
+        yield CanvasStep("receipt", as_text(canvas.get("textdoc_id")))
+
+
+def _update(arguments: Json) -> CanvasStep:
+    """Return what a list of updates did. The export has the resulting text only if the last one replaces it all."""
+    canvas_id = as_text(arguments.get("textdoc_id"))
+    updates = as_list(arguments.get("updates"))
+    last = as_object(updates[-1]) if updates else {}
+    if re.fullmatch(_MATCHES_EVERYTHING, str(last.get("pattern"))):
+        return CanvasStep("rewrite", canvas_id, as_text(last.get("replacement")) or "")
+    return CanvasStep("edit", canvas_id)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from cbg_paste.model import Conversation, Json, Message, Origin
 from cbg_paste.sources.base import File
+from cbg_paste.sources.canvases import CanvasStep
 from cbg_paste.sources.fields import address, as_list, as_object, as_role, as_text, as_time, texts_at
 from cbg_paste.sources.lazy_json import Raw, links, load
 from cbg_paste.sources.strangers import unwrapped
@@ -26,15 +27,26 @@ def chat(record: Json, messages: list[Raw]) -> Chat:
         url=address("https://claude.ai/chat/", chat_id),
         updated=as_time(record.get("updated_at")) or as_time(record.get("created_at")),
     )
-    last = keys.get(as_text(record.get("current_leaf_message_uuid")))
-    return Chat(conversation, turns, parents, last, _turn)
+    last = as_text(record.get("current_leaf_message_uuid"))
+    return Chat(conversation, turns, parents, keys.get(last, last), _turn)
 
 
 def _turn(raw: Raw) -> Turn:
     message = as_object(load(raw))
     role = as_role(message.get("sender"))
     texts = list(_texts(message, role))
-    return Turn(as_time(message.get("created_at")), role, texts, {}, message)
+    return Turn(as_time(message.get("created_at")), role, texts, {}, message, tuple(_artifact_steps(message)))
+
+
+def _artifact_steps(message: Json) -> Iterator[CanvasStep]:
+    """An artifact is what ChatGPT calls a canvas."""
+    for part in map(as_object, as_list(message.get("content"))):
+        if part.get("name") == "artifacts":
+            call = as_object(part.get("input"))
+            if text := as_text(call.get("content")):
+                yield CanvasStep("rewrite", as_text(call.get("id")), text)
+            elif call.get("command") == "update":
+                yield CanvasStep("edit", as_text(call.get("id")))
 
 
 def _texts(message: Json, role: str | None) -> Iterator[Text]:

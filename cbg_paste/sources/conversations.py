@@ -5,14 +5,21 @@ from collections.abc import Callable, Iterator
 
 from cbg_paste.markers import has_marker, names_a_seq, shows_a_state
 from cbg_paste.model import Doubt, Message, Origin, Source
-from cbg_paste.sources.attachments import Attachments, is_named_like_a_state
+from cbg_paste.sources.attachments import Attachments, absent_file, is_named_like_a_state
 from cbg_paste.sources.base import Item, Unreadable
+from cbg_paste.sources.canvases import last_edits_of_states
 from cbg_paste.sources.lazy_json import Raw
 from cbg_paste.sources.strangers import Stranger, unwrapped
-from cbg_paste.sources.turns import Chat, Turn, in_reading_order
+from cbg_paste.sources.turns import Chat, Turn, Upload, in_reading_order, live_branch
 
-_ABSENT = Unreadable(
-    "missing-part", "this file was sent in a chat, but is not here; add the export's other files, or the file itself"
+_ABSENT_PASTE = Unreadable(
+    "missing-part", "this long text was pasted into a chat, but the export lacks it; add the text, or copy that chat"
+)
+_ABSENT_END = Unreadable(
+    "missing-part", "the export lacks the last message of this chat; export again, or copy the end of the chat"
+)
+_EDITED_CANVAS = Unreadable(
+    "missing-part", "a backup in this canvas was edited, and the export lacks the result; open the canvas, and copy it"
 )
 
 
@@ -23,6 +30,7 @@ def messages_of(
     made = attachments.made_in(chat.conversation.id if chat.conversation else None)
     wanted = {key: None for key, turn in chat.turns.items() if key in made or is_wanted(turn)}
     heard: set[str | None] = set()  # the roles whose talk is given
+    has_a_state_in_a_canvas = False
     for key, number, aside, is_linked in in_reading_order(chat, wanted) if wanted else ():
         if key not in wanted and not heard:
             continue
@@ -36,12 +44,43 @@ def messages_of(
         if key not in wanted:
             yield from (one for one in said if one.origin.live and one.origin.role != "tool" and not one.spare)
             continue
+        has_a_state_in_a_canvas |= any(step.writes_a_state for step in turn.canvas_steps)
         files = list(_files(turn, here, attachments, made.get(key, [])))
         yield from (*said, *files, *_strays_of(turn, raw, here))
         if is_linked and (files or shows_a_state(memoryview(raw))):
             heard |= {"user", "assistant", None}
         elif is_linked and names_a_seq(memoryview(raw)):
             heard.add("user")
+    if has_a_state_in_a_canvas:
+        yield from _edited_canvases(chat, origin)
+    if wanted and chat.last is not None and chat.last not in chat.turns:
+        yield _absent_end(chat, origin)
+
+
+def _edited_canvases(chat: Chat, origin: Origin) -> Iterator[Source]:
+    steps = []
+    for key, number in live_branch(chat).items():
+        turn = chat.read_turn(chat.turns[key])
+        here = origin._replace(message=number, role=turn.role, time=turn.time)
+        steps += [(here, step) for step in turn.canvas_steps]
+    for edit in last_edits_of_states(steps):
+        yield _EDITED_CANVAS.of(f"{_path_of_chat(origin)}/canvas at message {edit.message}")._replace(sent=edit)
+
+
+def _absent_end(chat: Chat, origin: Origin) -> Source:
+    """Return the source for a last message that the export names, but lacks.
+
+    It is from when the chat was last updated. If the export gives no such time after its other turns, it may be of any.
+    """
+    updated = chat.conversation.updated if chat.conversation else None
+    last_seen = max(chat.read_turn(raw).time or 0 for raw in chat.turns.values())
+    time = updated if updated and updated >= last_seen else None
+    return _ABSENT_END.of(_path_of_chat(origin))._replace(sent=origin._replace(time=time))
+
+
+def _path_of_chat(origin: Origin) -> str:
+    title = origin.conversation.title if origin.conversation else None
+    return f"{origin.path}/{title or 'a chat with no title'}"
 
 
 def _said(turn: Turn, origin: Origin) -> Iterator[Message]:
@@ -51,11 +90,13 @@ def _said(turn: Turn, origin: Origin) -> Iterator[Message]:
 
 
 def _files(turn: Turn, origin: Origin, attachments: Attachments, made: list[str]) -> Iterator[Message | Source]:
-    for file_id, name in (dict.fromkeys(made) | turn.attachments).items():
-        if file_id in attachments:
+    for file_id, upload in (dict.fromkeys(made, Upload(None)) | turn.attachments).items():
+        if file_id in attachments or file_id in made:
             yield from attachments.at(file_id, origin)
-        elif origin.live and is_named_like_a_state(name):
-            yield _ABSENT.of(f"{origin.path}/{name}")._replace(sent=origin)
+        elif origin.live and upload.is_a_long_paste:
+            yield _ABSENT_PASTE.of(f"{origin.path}/{upload.name or file_id}")._replace(sent=origin)
+        elif origin.live and is_named_like_a_state(upload.name):
+            yield absent_file(upload.name, origin)
 
 
 def _strays_of(turn: Turn, raw: Raw, origin: Origin) -> Iterator[Message]:

@@ -6,6 +6,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from cbg_paste.model import Aside, Conversation, Json
+from cbg_paste.sources.canvases import CanvasStep
 from cbg_paste.sources.lazy_json import Raw
 
 
@@ -17,12 +18,18 @@ class Text(NamedTuple):
     is_call: bool = False  # it is JSON, though it may have broken off
 
 
+class Upload(NamedTuple):
+    name: object
+    is_a_long_paste: bool = False  # ChatGPT makes a file of a long text that is pasted
+
+
 class Turn(NamedTuple):
     time: float | None
     role: str | None
     texts: list[Text]
-    attachments: dict[str, object]  # each file's name, by its id
+    attachments: dict[str, Upload]  # by file id
     rest: Json  # what the layout's reader did not take
+    canvas_steps: tuple[CanvasStep, ...] = ()
 
 
 class Chat(NamedTuple):
@@ -43,7 +50,7 @@ class Position(NamedTuple):
 
 def in_reading_order(chat: Chat, wanted: Collection[str]) -> Iterator[Position]:
     """The live branch from its first wanted turn on, then those of the abandoned turns that are wanted."""
-    live = _live_branch(chat)
+    live = live_branch(chat)
     others = [key for key in wanted if key not in live]
     abandoned = _abandoned(chat, live) if others else {}
     yield from (Position(key, 1, is_linked=False) for key in others if key not in abandoned)
@@ -51,7 +58,7 @@ def in_reading_order(chat: Chat, wanted: Collection[str]) -> Iterator[Position]:
     yield from (Position(key, number, "abandoned") for key, number in abandoned.items() if key in wanted)
 
 
-def _live_branch(chat: Chat) -> dict[str, int]:
+def live_branch(chat: Chat) -> dict[str, int]:
     """Each turn with its number. If the export does not name the last, it is the newest that has no reply."""
     parents, end = chat.parents, chat.last
     if end not in parents:
