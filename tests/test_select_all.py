@@ -74,6 +74,18 @@ def test_a_space_next_to_a_tag_stays_a_space(select_all_and_copy):
     assert values(check(clipboard=True)) == [value]
 
 
+def test_the_plain_side_adds_nothing_to_a_page_with_rich_content(select_all_and_copy):
+    picture = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
+    rich = (
+        f'<img alt="Profile image" src="{picture}" width="9" height="9"><input type="button" value="Run">'
+        '<h3 style="text-transform: uppercase">Straße</h3><ol><li>One <b>bold</b></li><li>Two</li></ol>'
+        "<table><tr><td>Fee</td><td>10p</td></tr></table>"
+    )
+    select_all_and_copy(page(exchange(answer(rich)) + recorded(NEWEST)))
+    report = check(clipboard=True)
+    assert ([block.value for block in report.blocks], report.talk) == ([NEWEST], ())
+
+
 def test_watch_keeps_whole_deltas(select_all_and_copy, tmp_path):
     select_all_and_copy(CHAT)
     with Watch(tmp_path) as watch:

@@ -52,6 +52,8 @@ SPEAKER_HEADING = "data-conversation-role"  # on the "ChatGPT said:" that only a
 
 def meanings_of(attributes: Mapping[str, str]) -> set[Meaning]:
     """Return what an element with these attributes is on ChatGPT's page. Most elements are nothing."""
+    if ATTRIBUTES.isdisjoint(attributes):
+        return set()
     return {
         meaning
         for attribute, pattern, meaning in _MARKS

@@ -23,6 +23,7 @@ from cbg_paste.sources.visible_text import Page, parse_page
 
 # Chromium and Safari write a space that stands next to a tag in this way. Left as it is, it would change a value.
 _CONVERTED_SPACE = r'<span(?: class="Apple-converted-space")?>(?:\xa0|&nbsp;)</span>'
+_TAG = r'<(?:[^<>"]++|"[^"]*+")*+>'
 _JSON_MEMBER = r'"\w+"\s*:'
 _MARKS_OF_A_CHAT = {"turn", "user", "assistant", "code"}
 
@@ -47,7 +48,7 @@ def _read_both_sides(copy: Copy, page: Page, it: Opened) -> Read:
     path = it.file.path
     data = it.joined(it.chunks)
     shown = "\n".join(passage.text for passage in page.passages)
-    only_plain = _lines_lacking(copy.plain, shown, html.unescape(re.sub(r"<[^<>]*>", "", copy.html)))
+    only_plain = _lines_lacking(copy.plain, shown, _all_text(copy.html))
 
     if not _has_recovery_material(only_plain):
         yield from messages_of(page, path)
@@ -62,6 +63,16 @@ def _read_both_sides(copy: Copy, page: Page, it: Opened) -> Read:
         yield Message(copy.plain, Origin(path, f"{path}#plain", doubt="unknown-layout" if has_asides else None))
     require_whole(page, data)
     yield Source(path, "html")
+
+
+def _all_text(source: str) -> str:
+    """Return all the text of some HTML that a browser might copy: also that of buttons, and the names of pictures."""
+
+    def text_of(tag: re.Match[str]) -> str:
+        named = re.search(r' (?:alt|value)="([^"]*)"', tag[0])
+        return named[1] if named else ""
+
+    return html.unescape(re.sub(_TAG, text_of, source))
 
 
 def _lines_lacking(text: str, other: str, all_of_other: str) -> list[str]:

@@ -9,6 +9,8 @@ from cbg_paste.sources.base import Unreadable
 from cbg_paste.sources.net import sights
 from cbg_paste.sources.visible_text import Page, Passage
 
+_TAIL = 1 << 16  # bytes. An extension may have added this much after the end of a page
+
 
 def require_whole(page: Page, data: bytes) -> None:
     """Raise Unreadable if a part of the chat that could hold a newer backup is not in the page's text."""
@@ -21,9 +23,13 @@ def require_whole(page: Page, data: bytes) -> None:
 
 def _is_cut_short(page: Page, data: bytes) -> bool:
     """Return whether a page ends inside a tag or a turn. Other elements may stay open in a page that is whole."""
-    if re.search(rb"(?i)</(?:body|html)>\s*\Z", data[-100:]):
+    tail = data[-_TAIL:]
+    if tail.endswith((b"<", b"</")):
+        return True
+    # The parser in lxml's wheels for Windows reads nothing after the closing tag, so it cannot tell where the end is.
+    if re.search(rb"(?i)</(?:body|html)>", tail) and tail.rfind(b"<") < tail.rfind(b">"):
         return False
-    if page.place_of_end is None or data.endswith(b"<"):
+    if page.place_of_end is None:
         return True
     return bool(page.place_of_end.role or page.place_of_end.turn)
 
