@@ -61,6 +61,8 @@ class Clipboard:
         The HTML side may be many times larger, so a watched clipboard fetches it only when the text has changed.
         """
         plain = self._plain_side()
+        if self._is_watched and not plain:  # it is not yet known whether a look would take the keyboard
+            return Copy()
         if self._is_watched and self._last_copy and self._last_copy.plain == plain:
             return self._last_copy
         try:
