@@ -116,9 +116,10 @@ def _reader_in(module: str) -> Callable[[Opened], Read]:
 
 def _text_reader_in(module: str) -> Callable[[Opened], Read]:
     """Return a reader that also checks the text's end. A crash or a broken download leaves zeros in its place."""
+    reader = _reader_in(module)
 
     def read_to_the_end(it: Opened) -> Read:
-        yield from _reader_in(module)(it)
+        yield from reader(it)
         if it.last_bytes.endswith(_ZEROS):
             raise Unreadable("damaged", "its end is blank, as after a crash or a broken download; save it again")
 

@@ -11,7 +11,7 @@ from cbg_paste.encoding import as_utf8, marked_encoding
 from cbg_paste.model import Source
 from cbg_paste.sources.base import File, Opened, Read, Unreadable, damage_reported, inner_file
 
-_NEXT_MAIL = rb"(?m)^From \S.*\n(?=[\w-]+:)"
+_FIRST_LINE = rb"From \S.*\n(?=[\w-]+:)"  # of each mail in a mailbox
 _ESCAPED_FROM = rb"(?m)^>(?=>*From )"  # a mailbox puts ">" before each line that could be taken for a mail's first
 _FLOWED_LINE = re.compile(rb"(>*) ?(.*)", re.DOTALL)
 _SIGNATURE_LINE = b"-- "
@@ -34,10 +34,10 @@ class Part(Message):
 
     def get_content_type(self) -> str:
         declared = super().get_content_type()
+        if not declared.startswith("message/"):
+            return declared
         transfer = str(self.get("Content-Transfer-Encoding")).strip().lower()
-        if declared.startswith("message/") and transfer in ("base64", "quoted-printable"):
-            return "application/octet-stream"
-        return declared
+        return "application/octet-stream" if transfer in ("base64", "quoted-printable") else declared
 
 
 def read(it: Opened) -> Read:
@@ -57,9 +57,9 @@ def read(it: Opened) -> Read:
 
 def _mails(data: bytes) -> list[bytes]:
     """Return each mail of a mailbox as it was sent, or else the one mail that the data is."""
-    if not re.match(_NEXT_MAIL, data):
+    if not re.match(_FIRST_LINE, data):
         return [data]
-    mails = re.split(_NEXT_MAIL, data)[1:]
+    mails = re.split(b"\n" + _FIRST_LINE, b"\n" + data)[1:]
     return [re.sub(_ESCAPED_FROM, b"", mail) if b">From " in mail else mail for mail in mails]
 
 
@@ -68,11 +68,12 @@ def _files(mail: File, folder: str, parts: list[Part]) -> Iterator[File | Source
     leaves = (part for part in parts if not part.is_multipart())
     for number, part in enumerate(leaves, 1):
         media_type = part.get_content_type()
-        name = part.get_filename() or f"part-{number}{mimetypes.guess_extension(media_type) or ''}"
+        own_name = part.get_filename()
+        name = own_name or f"part-{number}{mimetypes.guess_extension(media_type) or ''}"
         file = inner_file(mail, folder + name, _content(part), part.get_content_charset())
         if media_type in _CLOSED_TYPES:
             yield _CLOSED.of(file.path)
-        elif media_type == "text/plain" and part.get_filename():
+        elif media_type == "text/plain" and own_name:
             yield file  # mail programs call any attachment plain text that they do not know better
         else:
             yield file._replace(media_type=media_type)
