@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-__version__ = "0.2.1"
+__version__ = "0.3.0"
 
 # For one paste, importing is most of the work. So each public name is imported when it is first used.
 _HOMES = {
@@ -10,11 +10,12 @@ _HOMES = {
     "api": ("check", "check_text"),
     "recovery.narrowing": ("narrow",),
     "recovery.verdict": ("Preflight", "preflight"),
-    "recovery.asking": ("ask_again_message",),
+    "recovery.requests": ("ask_again_message",),
     "recovery.handover": ("fresh_install_message", "l1a_message", "paste_message", "state_file"),
-    "recovery.states": ("Change",),
-    "recovery.timeline": ("Step", "history"),
-    "store.keep": ("Kept", "keep"),
+    "recovery.differences": ("Change",),
+    "recovery.questions": ("Question",),
+    "recovery.history": ("Step", "history"),
+    "store.saving": ("Kept", "keep"),
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)
 

@@ -9,6 +9,11 @@ class Code(NamedTuple):
     severity: Severity
     headline: str
     remedy: str
+    predicate: str = ""  # of a block's error: what is wrong, to follow a subject
+
+
+def _fault(predicate: str, remedy: str) -> Code:
+    return Code("error", f"It {predicate}", remedy, predicate)
 
 
 def _error(headline: str, remedy: str) -> Code:
@@ -19,46 +24,49 @@ def _note(headline: str, remedy: str) -> Code:
     return Code("note", headline, remedy)
 
 
-_WHOLE = "Ask the chat to send the delta again with the whole current_state."
+_WHOLE = "Ask the chat to send the backup again with the whole record in it."
 _MEND = "Ask the chat to send it again with this mended."
-_PRINT = "Ask the old chat to print its current record as one whole delta."
-_COMPARE = "Ask the chat to compare the two, or choose the state that is right."
+_COPY_BUTTON = (
+    "Press the Copy button under that reply, and give that too. Selecting all again gives the same gaps. "
+    "If the reply itself broke off, ask the chat to send it again."
+)
+_REVIEW = "Say whether you asked for that, or have it put back."
+_ANSWER = "Ask that chat for a new backup, or say here what is right."
 
 CODES: dict[str, Code] = {
     # A block's errors
-    "no-current-state": _error("It does not hold the record", _WHOLE),
-    "partial-state": _error("It holds only a part of the record", _WHOLE),
-    "elided": _error("Entries were left out", "Ask the chat to send it again with every entry written out."),
-    "missing-field": _error("A field is missing", _MEND),
-    "unknown-field": _error("It has a field that CBG does not allow", _MEND),
-    "bad-value": _error("A value is not allowed", _MEND),
-    "seq-mismatch": _error("Its two numbers disagree", _MEND),
-    "not-bootstrapped": _error(
-        "The first install was never finished",
+    "no-current-state": _fault("does not hold the record", _WHOLE),
+    "partial-state": _fault("holds only a part of the record", _WHOLE),
+    "elided": _fault("leaves entries out", "Ask the chat to send it again with every entry written out."),
+    "missing-field": _fault("lacks a field", _MEND),
+    "unknown-field": _fault("has a field that CBG does not allow", _MEND),
+    "bad-value": _fault("has a value that CBG does not allow", _MEND),
+    "seq-mismatch": _fault("has two numbers that disagree", _MEND),
+    "not-bootstrapped": _fault(
+        "lists none of CBG's own files as inspected",
         "Have the chat inspect the five bootstrap surfaces, then save the state again.",
     ),
-    "state-in-chat": _error(
-        "It is only a printout of the record",
-        "Download SESSION_STATE.json from the chat, or ask it for a delta. "
+    "state-in-chat": _fault(
+        "is only a printout of the record",
+        "Download SESSION_STATE.json from the chat, or ask it for a backup. "
         "If this is that file with words added, take them out.",
     ),
-    "wrong-label": _error(
-        "It is marked as not approved", "If you approve it, say so in the chat and keep the delta that follows."
+    "wrong-label": _fault(
+        "is marked as not approved", "If you approve it, say so in the chat and keep the backup that follows."
     ),
-    "truncated": _error(
-        "It is cut off", "Copy the whole block again. If the chat itself broke off, ask it to send the block again."
+    "truncated": _fault("is cut off", _COPY_BUTTON),
+    "wrapped": _fault(
+        "has lines that were broken up",
+        "Copy it again with the code box's Copy button, and save it without line wrapping.",
     ),
-    "wrapped": _error(
-        "Its lines were broken up", "Copy it again with the code box's Copy button, and save it without line wrapping."
-    ),
-    "duplicate-key": _error("A field is there twice", _MEND),
-    "not-json": _error(
-        "It is not in the form that CBG reads",
+    "duplicate-key": _fault("has a field twice", _MEND),
+    "not-json": _fault(
+        "is not in the form that CBG reads",
         "Copy it again with the code box's Copy button, or ask the chat to send it as strict JSON.",
     ),
-    "placeholder": _error("It is only a blank form", "Put the real block between the banner lines."),
-    "undecodable": _error("Some of its letters cannot be read", "Save the text as UTF-8, or name its encoding."),
-    "too-large": _error("It is too large", "No real record is this large. Ask the chat to send the block again."),
+    "placeholder": _fault("is only a blank form", "Put the real backup between the banner lines."),
+    "undecodable": _fault("has letters that cannot be read", "Save the text as UTF-8, or name its encoding."),
+    "too-large": _fault("is too large", "No real record is this large. Ask the chat to send the backup again."),
     # A block's notes
     "cleaned": _note("Damage from copying was undone", "Paste the message that we make, not the text as you found it."),
     "guide-form": _note("It cannot be pasted", "Upload its state instead, as SESSION_STATE.json."),
@@ -80,35 +88,40 @@ CODES: dict[str, Code] = {
         "A source could not be read, and something newer may be in it",
         "Get that source again, or leave it out if it cannot matter.",
     ),
-    "left-out": _error("Something newer was left out by narrowing", "Narrow less, so that the newer chat counts too."),
-    "several-projects": _error("These blocks come from more than one Project", "Choose the Project that you mean."),
-    "newer-rejected": _error("A block that may be newer is not usable", "Get that block again from the old chat."),
-    "moved-on": _error("The record seems to have changed after its last backup", _PRINT),
-    "conflict": _error("Two different states have the same number", _COMPARE),
-    "out-of-order": _error("The record may have been started again", _COMPARE),
-    "entries-lost": _error("The newest state lacks something that you approved or revoked", _COMPARE),
-    "entries-rewritten": _error("An approval was reworded, and no decision says so", _COMPARE),
-    "not-recorded": _error("The last decision is missing from the record", "Ask the chat to record that decision."),
+    "left-out": _error("Something newer was left out", "Narrow less, so that the newer chat counts too."),
+    "several-projects": _error(
+        "These backups are of more than one record", "Choose the record that you mean, or say that they are one."
+    ),
+    "newer-rejected": _error("A backup that may be newer cannot be used", _ANSWER),
+    "moved-on": _error("The record seems to have changed after its last backup", _ANSWER),
+    "not-restored": _error("The chat did not restore the backup that you pasted", "Start a new chat with the backup."),
+    "conflict": _error("Two different backups have the same number", "Keep the work of both chats, or of one."),
+    "out-of-order": _error("A later backup has a lower number", _ANSWER),
+    "entries-lost": _error("The newest backup lacks something that you decided", _REVIEW),
+    "entries-rewritten": _error("An approval was reworded, and no decision says so", _REVIEW),
+    "entries-added": _error("An approval was added, and no decision says so", "Keep it, or have it taken out."),
+    "not-recorded": _error("A decision is missing from the record", _ANSWER),
     "garbled": _error(
-        "Some words were garbled on the way here",
-        "Copy the block again with the code box's Copy button, or ask for it.",
+        "Some words were garbled on the way here", "Copy the backup again with the code box's Copy button."
     ),
     "unsure-origin": _error(
-        "The newest block may not be a true copy of your record", "Look it up in the chat, or ask for a fresh delta."
+        "The newest backup may not be a true copy of your record", "Look it up in the chat, or ask for a new backup."
     ),
-    # Pre-flight notes
+    # Pre-flight notes; newer-abandoned is a hold too, where that branch is the later one
     "counter-restarted": _note(
-        "The chat started counting again", "Nothing is lost: the lower number is the newer state."
+        "The chat started counting again", "Nothing is lost: the lower number is the newer backup."
     ),
-    "earlier-sign": _note("An earlier chat went on after its last backup", "Check that the record has that decision."),
     "revoked": _note("An approval was revoked", "Check that you meant this."),
-    "settled": _note("You overruled this earlier", "Delete the folder's pick file to take that back."),
-    "seq-gap": _note("Some steps were not found", "Each snapshot holds the whole record, so none of them is needed."),
+    "settled": _note("You have answered this", "Answer it again to change that."),
+    "seq-gap": _note("Some backups were not found", "Each backup holds the whole record, so none of them is needed."),
     "open-conflicts": _note("A conflict is open", "Settle them in the next chat."),
-    "blocking-decisions": _note("A decision blocks the work", "Answer them first in the next chat."),
-    "newer-abandoned": _note("A newer block does not count", "If you did approve it, pick it."),
-    "newer-accepted": _note("There is a newer state", "Pick the newest state to go on from it instead."),
-    "entries-changed": _note("An entry changed on the way", "Check that you meant this."),
+    "blocking-decisions": _note("A question blocks the work", "Answer them first in the next chat."),
+    "newer-abandoned": _note("A newer backup is not in the live chat", "If you did approve it, pick it."),
+    "newer-accepted": _note("There is a newer backup", "Pick the newest backup to go on from it instead."),
+    "entries-changed": _note("A decision changed an earlier entry", "Check that you meant this."),
+    "state-file-behind": _note(
+        "Your state file is out of date", "If it is one of your Project's Sources, replace it with the newest state."
+    ),
     # Why a source was not read. Its own message names the way out.
     "cannot-open": _error("It cannot be opened", "Check its name, and that no other program has locked it."),
     "not-text": _error("It is not text", "Give the chat as text, a document, a saved page or an export."),
@@ -118,15 +131,20 @@ CODES: dict[str, Code] = {
     "past-limit": _error("It is past a limit", "Give only the part that holds the chat."),
     "missing-part": _error("A part of it is missing", "Give the missing part as well."),
     "not-read-whole": _error("A part of it could not be read", "Open it, go to the chat's end, and copy the text."),
+    "later-version": _error("A later release wrote it", "Upgrade cbg-paste."),
     "unknown-format": _error("Its format is not known", "Open it, and copy the text."),
     "no-clipboard": _error("There is no clipboard here", "Use a file instead."),
     "clipboard-empty": _error("The clipboard holds no text", "Go to the end of the chat, select all, and copy."),
     "clipboard-failed": _error("The clipboard could not be used", "Copy again, or use a file instead."),
     # Refusals
-    "not-ready": _error("The verdict is not ready", "Mend what holds it, or pick a state."),
+    "not-ready": _error("The verdict is not ready", "Answer the questions, or pick a backup."),
     "upload-only": _error("This state cannot be pasted", "Upload it as SESSION_STATE.json."),
     "no-such-block": _error("No block has that id", "Use an id from the list of blocks."),
-    "no-such-project": _error("No one Project has that name", "Choose one of those listed."),
+    "no-such-question": _error("No question has that id", "Use an id from the report."),
+    "nothing-to-restore": _error("That question has nothing to put back", "Accept it, and add what is missing."),
+    "not-an-approval": _error("Those words cannot be recorded", "Write out what you approved."),
+    "no-such-save": _error("No save has that id", "Use an id from the record's list of saves."),
+    "no-such-project": _error("No one record has that name", "Choose one of those listed."),
     "not-accepted": _error("That block restores nothing", "Pick an accepted block."),
     "ambiguous-id": _error("Two blocks have that id", "Give only the source that holds the right one."),
     "nothing-to-ask": _error("There is nothing to ask the chat for", "Give the source that the report names."),

@@ -1,6 +1,9 @@
-"""What flows from the sources to the report."""
+"""The records that flow from the sources to the report.
 
-from collections.abc import Iterable
+A source gives messages. Reading a message gives events: blocks, signs and talk. A report holds the events of all
+sources, and the answers that the operator has given about them.
+"""
+
 from copy import deepcopy
 from typing import Any, Literal, NamedTuple
 
@@ -11,8 +14,9 @@ Severity = Literal["error", "note"]
 Doubt = Literal["tool-text", "unknown-layout", "unlabelled", "extracted"]  # why a block may not be a true backup
 Aside = Literal["abandoned", "reasoning"]  # why a block is not live
 SignKind = Literal["number", "name", "label", "safe"]
+AnswerKind = Literal["accept", "restore", "decided", "add", "pick", "join", "name"]
 
-AGAIN = 100  # what a sighting's version grows by when its scrap or sign occurs again; other news adds 1
+KEPT = "kept"  # the format of a kept folder's files, as sources
 UNDECODABLE = "\udcff"  # stands in a text for bytes that are not valid in its encoding
 
 
@@ -45,6 +49,15 @@ class Conversation(NamedTuple):
     updated: float | None = None
 
 
+class Save(NamedTuple):
+    """The save that put something into a kept folder."""
+
+    id: str
+    time: float = 0
+    source: str = ""  # the name of the file or the clipboard that it was read from
+    record: str | None = None  # the id of a backup of the record that it was kept with
+
+
 class Origin(NamedTuple):
     """Where something was found. What has the same `thread` shares a text or conversation."""
 
@@ -59,6 +72,7 @@ class Origin(NamedTuple):
     aside: Aside | None = None
     doubt: Doubt | None = None
     place: str | None = None  # where a person finds it, if a line does not say: "page 3", "row 12"
+    save: Save | None = None  # if it comes from a kept folder
 
     @property
     def live(self) -> bool:
@@ -67,42 +81,6 @@ class Origin(NamedTuple):
     @property
     def project(self) -> str | None:
         return self.conversation.project if self.conversation else None
-
-
-class Sighting(NamedTuple):
-    """What a chat showed around one occurrence of a block or sign.
-
-    It is all that the pre-flight knows of order, and a kept folder stores it. So both give the same verdict.
-    """
-
-    after: str | None = None  # the id of the accepted block at which the chat stood
-    before: str | None = None  # the id of the accepted block with which the chat went on
-    time: float | None = None  # of its message, in an export
-    doubt: Doubt | None = None
-    pasted: bool = False  # by the operator, so it is older than its place shows
-    opens_chat: bool = False  # the operator started a chat with it
-    in_code: bool = False  # inside a line of a program
-    bare_markup: bool = False  # its text has a bare & or <, so nothing escaped it as HTML
-    stated: int | None = None  # the state_seq that the chat had last named, if it had shown no block
-    restated: tuple[int, ...] = ()  # those that it named afterwards
-    spot: str = ""  # a hash of the words just before it: a chat that is copied again has the same
-    version: int = 0  # grows as the chat goes on, so that a later copy of it replaces an earlier one
-
-    @property
-    def occurrence(self) -> int:
-        """How often its scrap or sign had occurred before, while the chat stood at the same block."""
-        return self.version // AGAIN
-
-    def ended_by(self, block_id: str) -> "Sighting":
-        return self._replace(before=block_id, version=self.version + 1)
-
-
-def latest(sightings: Iterable[Sighting]) -> tuple[Sighting, ...]:
-    """Each once. Of those that are one spot of one chat, copied at different moments, only the last."""
-    by_spot: dict[object, Sighting] = {}
-    for one in sorted(sightings, key=lambda one: (one.version, repr(one))):
-        by_spot[one._replace(before=None, restated=(), version=0)] = one
-    return tuple(by_spot.values())
 
 
 class Block(NamedTuple):
@@ -119,7 +97,8 @@ class Block(NamedTuple):
     findings: tuple[Finding, ...]
     text: str
     data: Json | None  # for our own reading: users get copies, from `value` and `state`
-    sightings: tuple[Sighting, ...] = ()  # a kept block may have several
+    fingerprint: str = ""  # of an unusable block and its place, the same in every copy of its chat
+    has_bare_markup: bool = False  # its text has a bare & or <, so nothing escaped it as HTML
 
     @property
     def errors(self) -> tuple[str, ...]:
@@ -141,7 +120,7 @@ class Block(NamedTuple):
 
     @property
     def record(self) -> Json:
-        """The SESSION_STATE in `data`. Empty if there is none."""
+        """The SESSION_STATE in `data`, which is empty if there is none."""
         state = self.data.get("current_state") if self.data and self.is_delta else self.data
         return state if isinstance(state, dict) else {}
 
@@ -176,44 +155,41 @@ class Block(NamedTuple):
 
 
 class Sign(NamedTuple):
-    """One of CBG's marks that no block accounts for. It may show that the record moved on."""
+    """One of CBG's marks outside any block. It may show that the record moved on."""
 
     kind: SignKind
     seq: int | None
     origin: Origin
-    sightings: tuple[Sighting, ...] = ()
+    fingerprint: str  # of the mark and its place, the same in every copy of its chat
     text: str = ""  # its line, which is never stored
-
-    @property
-    def id(self) -> str:
-        return self.kind if self.seq is None else f"{self.kind}-{self.seq}"
 
 
 class Said(NamedTuple):
-    """A turn that followed a chat's last accepted block. It is never stored."""
+    """A turn of talk. A kept folder knows only that there was one, so from there the text is empty."""
 
     role: str | None
     text: str
     origin: Origin
-    sighting: Sighting
+    fingerprint: str
 
 
-class Pick(NamedTuple):
-    """The operator's choice of a block, as a kept folder remembers it."""
-
-    number: int  # picks count from 1
-    block: str
-    over: tuple[str, ...] = ()  # the ids of the newer and rival blocks that it set aside
-    settles: tuple[str, ...] = ()  # the keys of the holds that it overruled
+Event = Block | Sign | Said
 
 
-class Footer(NamedTuple):
-    """What a kept file says in its name and its last lines."""
+class Answer(NamedTuple):
+    """Something that the operator has told us. What `ids` names depends on the kind.
 
-    sightings: tuple[Sighting, ...] = ()
-    named: str | None = None  # the id in its name
-    is_named_accepted: bool = False
-    other: Sign | Pick | None = None  # if it holds one of these, and no block
+    accept, restore   the questions that were answered so
+    decided           the talk in which something was decided that no backup has
+    add, name         a backup of the record that gets `text` as an approval, or as its name
+    pick              the backup that was picked, and then those that it set aside
+    join              the backups and Projects that are one record
+    """
+
+    kind: AnswerKind
+    ids: tuple[str, ...]
+    text: str = ""
+    time: float = 0
 
 
 class Message(NamedTuple):
@@ -223,11 +199,6 @@ class Message(NamedTuple):
     origin: Origin
     is_alone: bool = False  # it is all that its file or the clipboard holds
     spare: bool = False  # it may repeat what its conversation holds elsewhere
-    footer: Footer | None = None
-
-
-def projects_of(blocks: Iterable[Block]) -> list[str]:
-    return sorted({block.origin.project for block in blocks if block.origin.project})
 
 
 class Source(NamedTuple):
@@ -241,19 +212,23 @@ class Source(NamedTuple):
     conversations: int = 0
     code: str | None = None  # of the error
     sent: Origin | None = None  # for a file of an export: the message or chat that it is tied to
-    unread_seq: int | None = None  # the highest that shows in a part that was not read
+    size: int = 0  # of one that was not read, in bytes, which tells two files of one name apart
 
 
 class Report(NamedTuple):
     """All that the sources hold, in reading order, and what narrowing left out of it."""
 
-    blocks: tuple[Block, ...]
-    sources: tuple[Source, ...]
+    blocks: tuple[Block, ...] = ()
+    sources: tuple[Source, ...] = ()
+    signs: tuple[Sign, ...] = ()  # those that no block accounts for
+    events: tuple[Event, ...] = ()  # chat by chat; a kept block is here once for each chat that showed it
+    answers: tuple[Answer, ...] = ()
     left_out: tuple[Block, ...] = ()
-    signs: tuple[Sign, ...] = ()
-    left_out_signs: tuple[Sign, ...] = ()
-    talk: tuple[Said, ...] = ()
-    picks: tuple[Pick, ...] = ()
+    left_out_events: tuple[Event, ...] = ()  # only those of the records that stay
+
+    def joined(self, other: "Report") -> "Report":
+        """Return one report on the sources of both."""
+        return Report(*(first + second for first, second in zip(self, other, strict=True)))  # type: ignore[arg-type]
 
     @property
     def live(self) -> tuple[Block, ...]:

@@ -13,8 +13,12 @@ REJECTING_LABELS = (DRAFT_LABEL, DO_NOT_SAVE_LABEL)
 
 BANNER = f"── {DELTA_TYPE} {'─' * 21}"
 RULE = "─" * 41
+OPENING_LINE = "Here is recovery material from the previous session:"
+CLOSING_LINE = "Please use this to restore session context."
 
-APPROVES_NOTHING = "This request approves nothing."  # in each of our requests, by which a chat's answer is known
+# Two sentences of our own. By them, a turn that the operator pasted from us is told from their own talk.
+APPROVES_NOTHING = "This request approves nothing."
+MENDED_LINE = "I explicitly authorise, in this turn, the reconstruction below as my whole record, and mark it L1A."
 
 BUNDLE = "canon-boundary-guard-gpt/"
 BOOTSTRAP_SURFACES = (

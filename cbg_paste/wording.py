@@ -3,13 +3,22 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from datetime import date, datetime
 from functools import lru_cache
 from hashlib import sha256
 
 from cbg_paste.model import Block, Origin
+from cbg_paste.times import instant
 
-# Controls, line separators, invisible and direction-changing characters, and halves of a surrogate pair.
-_ACTIVE = "[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]"
+CLIPBOARD = "clipboard"  # its name as a source
+
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+
+_CONTROLS = "\x00-\x1f\x7f-\x9f\u2028\u2029"
+_CHANGING_DIRECTION = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
+_INVISIBLE = "\u200b\u2060\ufeff\U000e0000-\U000e007f"  # the last are Unicode's tag characters
+_HALVES_OF_A_PAIR = "\ud800-\udfff"
+_ACTIVE = f"[{_CONTROLS}{_CHANGING_DIRECTION}{_INVISIBLE}{_HALVES_OF_A_PAIR}]"
 
 
 def inert(text: str) -> str:
@@ -22,7 +31,11 @@ def inert(text: str) -> str:
 def inert_json(value: object) -> str:
     """Readable JSON that reads back as the same value, and has no such character."""
     text = json.dumps(value, indent=2, ensure_ascii=False)
-    return re.sub(f"(?!\n){_ACTIVE}|\xa0", lambda found: f"\\u{ord(found[0]):04x}", text)
+    return re.sub(f"(?!\n){_ACTIVE}|\xa0", lambda found: _json_escape(found[0]), text)
+
+
+def _json_escape(character: str) -> str:
+    return json.dumps(character)[1:-1] if ord(character) > 0xFFFF else f"\\u{ord(character):04x}"
 
 
 def short_hash(text: str) -> str:
@@ -78,8 +91,47 @@ def seq_of(block: Block) -> str:
     return f"seq {'?' if seq is None else seq}"
 
 
-def name(block: Block) -> str:
-    return f"{seq_of(block)} at {place(block.origin)}"
+def backup_name(seq: int | None) -> str:
+    """Return what users are to call a backup, in mid-sentence."""
+    return "a backup with no number" if seq is None else f"backup number {seq}"
+
+
+def chat_name(origin: Origin) -> str:
+    """Return what users know a chat by: its title, or else the file or clipboard that it came from."""
+    if origin.conversation and origin.conversation.title:
+        return f"“{shorten(origin.conversation.title, 60)}”"
+    source = origin.save.source if origin.save and origin.save.source else origin.path
+    return {CLIPBOARD: "the chat that you copied", "<stdin>": "the text that you gave"}.get(source, source)
+
+
+def file_name(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2]
+
+
+def day(when: date) -> str:
+    return f"{when.day} {_MONTHS[when.month - 1]} {when.year}"
+
+
+def date_of(block: Block) -> date | None:
+    """Return the day of a block: by an export's clock if a chat printed it there, or else as the model wrote it."""
+    if block.origin.time and block.origin.role != "user":
+        return date.fromtimestamp(block.origin.time)
+    return _written_date(block.time or "")
+
+
+def written_day(time: str) -> str:
+    """Return the day of a time that a model wrote, or its own words if they are no time."""
+    when = _written_date(time)
+    return day(when) if when else time
+
+
+def _written_date(time: str) -> date | None:
+    return None if instant(time) is None else datetime.fromisoformat(time.upper()).date()
+
+
+def sentence(words: str) -> str:
+    """Return our own words with a capital and a full stop."""
+    return words[:1].upper() + words[1:] + ("" if words.endswith((".", "?", ":")) else ".")
 
 
 def seq_range(low: int, high: int) -> str:

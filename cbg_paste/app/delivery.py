@@ -7,15 +7,15 @@ from contextlib import suppress
 
 from cbg_paste import Refused, Report, check_text, preflight
 from cbg_paste.api import check_copy
-from cbg_paste.app.memory import joined, save
+from cbg_paste.app.memory import save_beside
 from cbg_paste.app.request import FRONT_END, Delivery, Result, Saved
+from cbg_paste.app.upload import STATE_FILE, holds_a_known_state
 from cbg_paste.folders import data_folder
 from cbg_paste.sources.base import Unreadable
 from cbg_paste.sources.clipboard import Clipboard
 from cbg_paste.sources.copies import Copy
-from cbg_paste.sources.reader import CLIPBOARD
 from cbg_paste.store.atomic import write_atomically
-from cbg_paste.wording import count, describe
+from cbg_paste.wording import CLIPBOARD, count, describe
 
 _OUR_COMMAND = "it holds a cbg-paste command, which replaced the chat when you copied it; copy the chat again"
 
@@ -55,7 +55,11 @@ def _objection(delivery: Delivery, result: Result) -> Refused | None:
         with suppress(OSError, ValueError):
             if os.path.samestat(os.stat(source), target):
                 return Refused("is-a-source", "it is one of the sources, which are never replaced")
-    return None if result.request.force else Refused("file-exists", "it has other content")
+    if result.request.force:
+        return None
+    if delivery.what == "state" and result.answer and holds_a_known_state(str(delivery.to), result.answer):
+        return None
+    return Refused("file-exists", "it has other content")
 
 
 def _holds(path: str, text: str) -> bool:
@@ -67,6 +71,8 @@ def _holds(path: str, text: str) -> bool:
 
 def _written(path: str, text: str) -> Refused | None:
     try:
+        if os.path.basename(path) == STATE_FILE:  # it may be given a folder of its own, so as to keep its name
+            os.makedirs(os.path.dirname(path) or ".", mode=0o700, exist_ok=True)
         if not _holds(path, text):
             write_atomically(os.path.realpath(path), text.encode())
     except OSError as error:
@@ -99,19 +105,23 @@ def _copy_on(board: Clipboard) -> Copy:
 
 
 def _rescued(result: Result, there: Report, message: str) -> Saved | None:
-    """Keeps the clipboard's blocks, unless the message carries them or makes them moot."""
-    carried = {block.id for block in check_text(message).blocks}
-    if all(block.id in carried for block in there.live):
+    """Keep the clipboard's blocks, unless they were just saved, or the message carries them or makes them moot."""
+    safe = {block.id for block in check_text(message).blocks}
+    if result.saved and not result.saved.error:
+        safe.update(block.id for block in result.report.live)
+    if all(block.id in safe for block in there.live) or _are_moot(result, there):
         return None
-    if result.request.purpose == "paste" and result.answer and result.answer.block:
-        together = preflight(joined(result.report, there._replace(sources=())))
-        if (
-            together.now
-            and together.block
-            and together.now.lineage.at(result.answer.block.id) is together.now.candidate
-        ):
-            return None
-    return save(there, result.request.save or os.path.join(data_folder(), f"clipboard-{there.live[-1].id}"))
+    folder = result.request.save if result.saved else None
+    return save_beside(folder or os.path.join(data_folder(), f"clipboard-{there.live[-1].id}"), there)
+
+
+def _are_moot(result: Result, there: Report) -> bool:
+    """Return whether the backup that is handed over would be the same if these blocks had been given too."""
+    answer = result.answer
+    if result.request.purpose != "paste" or not answer or not answer.block or answer.new_answers or answer.mended:
+        return False
+    together = preflight(result.report.joined(there._replace(sources=())))
+    return together.block is not None and together.block.record == answer.block.record
 
 
 def with_a_word_on_the_clipboard(report: Report) -> Report:

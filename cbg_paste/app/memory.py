@@ -1,75 +1,74 @@
-"""The kept folder as a request uses it: what the order of copying adds, and what is saved."""
+"""The kept folder as a request uses it."""
 
 import os
+import time
+from collections.abc import Sequence
 
-from cbg_paste import Block, Report, Sign, keep, preflight
 from cbg_paste.app.request import Result, Saved
-from cbg_paste.model import Pick, Sighting
-from cbg_paste.recovery.lineage import Snapshot
-from cbg_paste.recovery.verdict import as_a_pick
-from cbg_paste.sources.reader import CLIPBOARD
-from cbg_paste.store.keep import keep_a_pick
-from cbg_paste.wording import describe
+from cbg_paste.model import Answer, Refused, Report
+from cbg_paste.recovery.narrowing import records_named
+from cbg_paste.recovery.records import Record, records_in
+from cbg_paste.recovery.verdict import as_one_record
+from cbg_paste.store import saving
+from cbg_paste.store.reading import Folder
+from cbg_paste.wording import describe, quote
 
 
-def joined(one: Report, other: Report) -> Report:
-    return Report(*(first + second for first, second in zip(one, other, strict=True)))  # type: ignore[arg-type]
-
-
-def in_copy_order(kept: Report, new: Report) -> Report:
-    """Both as one report. A block that comes alone shows nothing of its chat, but it does come after what was kept."""
-    known = {block.key for block in kept.blocks}
-    if len(new.blocks) != 1 or new.blocks[0].key in known or not (kept.blocks or kept.signs):
-        return joined(kept, new)
-    block, now = new.blocks[0], preflight(kept).now
-    was_just_copied = block.origin.path == CLIPBOARD
-    if now and was_just_copied and not _is_from_further_up(block, now.candidate):
-        block = block._replace(sightings=tuple(one._replace(after=now.candidate.block.id) for one in block.sightings))
-    report = joined(kept, new._replace(blocks=(block,)))
-    if not block.accepted or block.sightings[0].pasted or preflight(report).candidate is not block:
-        return report
-
-    def ended(item: Block | Sign) -> tuple[Sighting, ...]:
-        is_overtaken = not getattr(item, "accepted", False) and (item.seq or 0) <= (block.highest_seq or 0)
-        return tuple(
-            one.ended_by(block.id) if is_overtaken and not one.before and (one.after or was_just_copied) else one
-            for one in item.sightings
-        )
-
-    blocks = tuple(one._replace(sightings=ended(one)) for one in kept.blocks)
-    signs = tuple(one._replace(sightings=ended(one)) for one in kept.signs)
-    return joined(kept._replace(blocks=blocks, signs=signs), new._replace(blocks=(block,)))
-
-
-def _is_from_further_up(block: Block, newest: Snapshot) -> bool:
-    """People scroll back. A lower seq is taken for that, unless the block is dated later."""
-    is_lower = block.seq is not None and (block.highest_seq or 0) < newest.seq
-    return is_lower and not (block.accepted and Snapshot([block]).stamp >= newest.stamp)
-
-
-def save_a_result(result: Result, folder: str) -> Saved:
-    """A pick is kept too, and gives up whatever was not read."""
-    if result.request.pick and result.answer:
-        return save(result.report._replace(sources=()), folder, as_a_pick(result.answer))
-    return save(result.report, folder)
-
-
-def save(report: Report, folder: str, pick: Pick | None = None) -> Saved:
-    """What was read from that folder is written again only if a new block ended it."""
-    inside = os.path.join(folder, "")
-    new = {block.id for block in report.blocks if not block.origin.path.startswith(inside)}
-
-    def is_news(item: Block | Sign) -> bool:
-        return not item.origin.path.startswith(inside) or any(one.before in new for one in item.sightings)
-
-    unread = tuple(source for source in report.unread if not source.path.startswith(inside))
-    news = Report(tuple(filter(is_news, report.blocks)), unread, signs=tuple(filter(is_news, report.signs)))
+def save(folder: Folder, report: Report, answers: Sequence[Answer] = (), meant: Record | None = None) -> Saved:
+    """Save a report that includes the folder, and say what came of it."""
     try:
-        kept = keep(news, folder)
-        if pick:
-            keep_a_pick(pick, folder)
+        kept, records = saving.save(folder, report, answers, meant)
     except OSError as error:
-        return Saved(folder, describe(error))
+        return Saved(folder.path, describe(error))
     written = dict.fromkeys(one.path for one in kept if one.is_new)
-    present = dict.fromkeys(one.path for one in kept if one.path not in written and one.block.id in new)
-    return Saved(folder, None, tuple(written), tuple(present))
+    present = dict.fromkeys(one.path for one in kept if one.path not in written)
+    new_records = tuple(record.name for record in records if record.backups and not record.is_kept)
+    has_others = any(block.accepted and block.origin.save for block in folder.report.blocks)
+    return Saved(folder.path, None, tuple(written), tuple(present), folder.is_new, new_records, has_others)
+
+
+def save_beside(path: str, report: Report) -> Saved:
+    """Save a report that does not include the folder."""
+    folder = Folder(path, report)
+    return save(folder, folder.report)
+
+
+def save_a_preflight(result: Result, folder: Folder) -> Saved | None:
+    """Save a pre-flight's sources and answers. Return None if they are of another record than the folder's."""
+    answer = result.answer
+    assert answer
+    if is_of_another_record(result):
+        return None
+    return save(folder, result.report, answer.new_answers, answer.record)
+
+
+def is_of_another_record(result: Result) -> bool:
+    """Return whether what was given fits none of the folder's records, and the operator has not chosen yet."""
+    choices = result.answer.choices if result.answer and result.request.command == "preflight" else ()
+    is_mixed = any(record.is_kept for record in choices) and any(record.is_given for record in choices)
+    return is_mixed and not any(record.is_kept and record.is_given for record in choices)
+
+
+def naming(record: Record, name: str) -> Answer:
+    """Return the answer that gives a record its name. Raises Refused if it has no backup to tie that to."""
+    if not record.backups:
+        raise Refused("not-accepted", f"{quote(record.name)} has no usable backup yet, so it cannot be named")
+    return Answer("name", (record.backups[0].block.id,), " ".join(name.split()), time.time())
+
+
+def kept_record(folder: Folder, name: str) -> Record:
+    """Return the one kept record that a name fits. Raises Refused."""
+    records = records_in(folder.report)
+    named = records_named(name, records, folder.report) if records else []
+    if len(named) != 1:
+        raise Refused("no-such-project", f"{os.path.abspath(folder.path)} has no one record named {quote(name)}")
+    return named[0]
+
+
+def edit_a_record(path: str, name: str, new_name: str | None, same_as: str | None) -> Saved:
+    """Rename a kept record, or make it one with another. Raises Refused."""
+    folder = Folder(path)
+    record = kept_record(folder, name)
+    answers = list(as_one_record([kept_record(folder, same_as), record])) if same_as else []
+    answers += [naming(record, new_name)] if new_name else []
+    return save(folder, folder.report, answers, record)

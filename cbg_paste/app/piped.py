@@ -42,4 +42,5 @@ class Pipe(io.BufferedIOBase):
             return report._replace(sources=tuple(sources))
         sources[at] = sources[at]._replace(error=_CHANGED, code="damaged")
         blocks = (block for block in report.blocks if not block.origin.path.startswith(self.name))
-        return report._replace(blocks=tuple(blocks), sources=tuple(sources))
+        events = (event for event in report.events if not event.origin.path.startswith(self.name))
+        return report._replace(blocks=tuple(blocks), events=tuple(events), sources=tuple(sources))

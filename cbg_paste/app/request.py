@@ -7,11 +7,12 @@ from cbg_paste.model import Refused, Report
 from cbg_paste.recovery.echoes import without_echoes
 
 if TYPE_CHECKING:
-    from cbg_paste.recovery.groups import Group
-    from cbg_paste.recovery.timeline import Step
+    from cbg_paste.recovery.history import Step
+    from cbg_paste.recovery.search import Match
+    from cbg_paste.recovery.survey import Group
     from cbg_paste.recovery.verdict import Preflight
 
-Command = Literal["check", "preflight", "scan", "history", "show", "watch"]
+Command = Literal["check", "preflight", "scan", "history", "show", "watch", "next", "records", "forget"]
 Purpose = Literal["paste", "ask-again", "authorize-l1a", "fresh-install"]
 Outcome = Literal["yes", "no", "trouble"]
 
@@ -34,13 +35,29 @@ class Request(NamedTuple):
     message: str | None = None  # a file
     state: str | None = None  # a file
     force: bool = False
-    yes: bool = False  # nothing was decided in the talk since the delta
+    yes: bool = False  # nothing was decided in the talk since the backup; or, forget without asking
+    decided: bool = False  # something was
+    accept: tuple[str, ...] = ()
+    restore: tuple[str, ...] = ()
+    add: tuple[str, ...] = ()
+    as_one: bool = False  # the records are one
+    name: str | None = None  # for the record
+    find: str | None = None
+    same_as: str | None = None  # another kept record
+    only: str | None = None  # the id of a save
+
+    @property
+    def is_a_preflight(self) -> bool:
+        return self.command in ("preflight", "next")
 
     def again(self, command: Command) -> "Request":
-        """Another command on the same sources, narrowed in the same way."""
-        return Request(
-            command, self.sources, self.clipboard, self.encoding, self.project, self.conversation, self.since
-        )
+        """Return another command on the same sources, narrowed in the same way."""
+        narrowing = (self.project, self.conversation, self.since)
+        return Request(command, self.sources, self.clipboard, self.encoding, *narrowing, as_one=self.as_one)
+
+    def with_its_answers(self) -> "Request":
+        """Return this pre-flight with the same sources, folder and answers, and nothing to hand over."""
+        return self._replace(purpose="paste", scope=None, copy=False, message=None, state=None, force=False)
 
 
 class Delivery(NamedTuple):
@@ -55,6 +72,9 @@ class Saved(NamedTuple):
     error: str | None = None
     new: tuple[str, ...] = ()
     present: tuple[str, ...] = ()
+    is_new_folder: bool = False
+    new_records: tuple[str, ...] = ()  # the names of those that the folder did not have
+    had_records: bool = False  # before this save
 
 
 class Result(NamedTuple):
@@ -68,6 +88,8 @@ class Result(NamedTuple):
     refusals: tuple[tuple[str, Refused], ...] = ()  # why the "message" or the "state" was not made
     saved: Saved | None = None
     rescued: Saved | None = None  # the blocks that were on the clipboard
+    matches: "tuple[Match, ...]" = ()
+    is_idle: bool = False  # `next` found nothing on the clipboard, so it only lists the kept records
 
     @property
     def failed(self) -> Delivery | None:
@@ -77,14 +99,23 @@ class Result(NamedTuple):
     def outcome(self) -> Outcome:
         if self.failed and self.failed.error and self.failed.error.code == "record-exists":
             return "no"
-        is_unread = (
-            any(hold.code == "unread-source" for hold in self.answer.holds) if self.answer else self.report.unread
-        )
+        is_unread = bool(self.report.unread)
+        if self.answer:
+            is_unread = any(found.code == "unread-source" for found in self.answer.findings)
         if is_unread or self.failed or (self.saved and self.saved.error):
             return "trouble"
+        return "yes" if self._is_good else "no"
+
+    @property
+    def _is_good(self) -> bool:
+        request = self.request
+        if self.refusals or self.is_idle:
+            return False
+        if request.command == "records":
+            return bool(self.groups)
+        if request.find:
+            return bool(self.matches)
+        if self.answer and (request.is_a_preflight or request.command == "show"):
+            return request.purpose != "paste" or self.answer.verdict == "ready"
         accepted = [block.accepted for block in without_echoes(self.report.blocks)]
-        if self.request.command in ("preflight", "show") and self.answer:
-            is_good = not self.refusals and (self.request.purpose != "paste" or self.answer.verdict == "ready")
-        else:
-            is_good = any(accepted) and (all(accepted) or self.request.command != "check")
-        return "yes" if is_good else "no"
+        return any(accepted) and (all(accepted) or request.command != "check")

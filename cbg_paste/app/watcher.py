@@ -1,19 +1,22 @@
 """Watches the clipboard, and keeps each block that is copied. Nothing else from it is stored or passed on."""
 
+import os
 import queue
 import threading
 import time
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from cbg_paste import Block, Preflight, Report, check, preflight
+from cbg_paste import Block, Preflight, Report, Sign, preflight
 from cbg_paste.api import check_copy
-from cbg_paste.app.memory import in_copy_order, save
+from cbg_paste.app.memory import save
+from cbg_paste.recovery.narrowing import to_what_was_given
 from cbg_paste.sources.base import Unreadable
 from cbg_paste.sources.clipboard import NO_TEXT, Clipboard, NoClipboard
 from cbg_paste.sources.copies import Copy
-from cbg_paste.sources.reader import CLIPBOARD
-from cbg_paste.store.keep import make_folder
+from cbg_paste.store.reading import Folder
+from cbg_paste.store.saving import make_folder
+from cbg_paste.wording import CLIPBOARD
 
 _REST, _LONGEST_REST = 0.2, 3.0  # seconds between two looks
 _REST_FOR_WORK = 8  # while the clipboard is slow to read, rest this many times as long as a look takes
@@ -26,12 +29,13 @@ class Event(NamedTuple):
     details: Sequence[str] = ()
     new: Sequence[Block] = ()
     known: Sequence[Block] = ()
-    answer: Preflight | None = None  # on the folder
+    answer: Preflight | None = None  # on the kept record that the copy belongs to
 
 
 class Watcher:
     def __init__(self, folder: str, tell: Callable[[Event], None]) -> None:
         """Raises OSError if the folder cannot be made."""
+        self.is_new_folder = not os.path.lexists(folder)
         make_folder(folder)
         self.folder, self.tell = folder, tell
         self.is_stopping = False  # the front end sets this
@@ -46,7 +50,7 @@ class Watcher:
         while (look := self._looks.get()) is not None:
             if isinstance(look, NoClipboard):
                 raise look
-            self._tell_once("begun", self.folder)
+            self._tell_once("begun", os.path.abspath(self.folder) if self.is_new_folder else self.folder)
             self._tell_once("cannot-read", str(look).partition(";")[0] if isinstance(look, Unreadable) else "")
             if isinstance(look, Copy) and look != seen:
                 self._judge(seen := look)
@@ -74,10 +78,10 @@ class Watcher:
             self._looks.put(None)
 
     def _judge(self, copy: Copy) -> None:
-        copied = check_copy(copy, CLIPBOARD)._replace(sources=(), talk=())
-        if not copied.blocks and not copied.signs:
+        copied = check_copy(copy, CLIPBOARD)
+        if not copied.blocks and not any(isinstance(event, Sign) for event in copied.events):
             return
-        earlier = {b.key for report in (check(self.folder), *self._unsaved) for b in report.blocks}
+        earlier = {b.key for report in (Folder(self.folder).report, *self._unsaved) for b in report.blocks}
         blocks = {block.key: block for block in copied.live}
         new, known = ([block for key, block in blocks.items() if (key in earlier) == was] for was in (False, True))
         self.tell(Event("copied", new=new, known=known))
@@ -86,12 +90,13 @@ class Watcher:
     def _save(self) -> None:
         """What cannot be saved now is tried again after each look."""
         while self._unsaved:
-            saved = save(in_copy_order(check(self.folder), self._unsaved[0]), self.folder)
+            folder = Folder(self.folder, self._unsaved[0])
+            saved = save(folder, folder.report)
             self._tell_once("cannot-save", saved.error or "")
             if saved.error:
                 return
             del self._unsaved[0]
-            self.tell(Event("kept", saved.new, answer=preflight(check(self.folder))))
+            self.tell(Event("kept", saved.new, answer=preflight(to_what_was_given(folder.report))))
 
     def _tell_once(self, kind: Trouble, detail: str) -> None:
         if detail and self._said.get(kind) != detail:

@@ -42,8 +42,8 @@ Tags = dict[_Tag, list[tuple[int, int]]]  # each with its extents
 def turns(message: Message) -> Iterator[Message]:
     """Yield a message's turns, with reasoning as a turn of its own. A message whose role is known has no others."""
     text = message.text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in message.text else message.text
-    speakers = [] if message.origin.role or message.footer else _speakers(text)
-    reasoning = [] if message.footer else reasoning_spans(text)
+    speakers = [] if message.origin.role else _speakers(text)
+    reasoning = reasoning_spans(text)
     if not speakers and not reasoning:
         yield from [message._replace(text=text)] if text else []
         return

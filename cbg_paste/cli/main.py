@@ -37,6 +37,10 @@ def main(words: list[str]) -> int:
             from cbg_paste.cli.watching import watch
 
             status = watch(str(request.save))
+        elif request.command == "forget":
+            from cbg_paste.cli.forgetting import forget
+
+            status = forget(request)
         else:
             status = answer(request, output)
         sys.stdout.flush()

@@ -7,8 +7,10 @@ carry a letter that the output cannot show. Such a character is written as its c
 import os
 import re
 import sys
+from contextlib import suppress
 
 from cbg_paste.app.request import FRONT_END, Request
+from cbg_paste.folders import usual_folder
 
 ESCAPED = "--escaped"
 
@@ -38,6 +40,11 @@ def spell(request: Request, encoding: str = "utf-8", for_windows: bool = sys.pla
     return " ".join(["cbg-paste", request.command, *(_quoted(word, for_windows) for word in words)])
 
 
+def spell_option(field: str, value: str) -> str:
+    """Return the option that sets one field of a request to a plain word."""
+    return f"--{field} {value}"
+
+
 def unescaped(words: list[str]) -> list[str]:
     if ESCAPED not in words:
         return words
@@ -49,29 +56,47 @@ def _words(request: Request, for_windows: bool) -> list[str]:
         name = re.sub(r"(?<=[^:\\])\\+\Z", "", name) if for_windows else name  # it would swallow the closing quote
         return os.path.join(".", name) if name.startswith("-") and name != FRONT_END else name
 
+    about_a_record = request.command in ("records", "forget")
     sources = (str(request.save),) if request.command == "watch" else request.sources
     words = [path(name) for name in sources]
-    options = {
-        "--clipboard": request.clipboard and bool(sources),
-        "--encoding": request.encoding,
-        "--project": request.project,
-        "--conversation": request.conversation,
-        "--since": request.since and request.since.replace(tzinfo=None).isoformat().removesuffix("T00:00:00"),
-        "--save": request.command != "watch" and request.save and path(request.save),
-        "--pick": request.pick,
-        f"--{request.purpose}": request.scope or request.purpose != "paste",
-        "--copy": request.copy,
-        "--message": request.message,
-        "--state": request.state,
-        "--force": request.force,
-        "--yes": request.yes,
-    }
-    for option, value in options.items():
+    words += [request.project] if about_a_record and request.project else []
+    folder = request.save and not _is_the_usual_one(request) and path(request.save)
+    options: list[tuple[str, object]] = [
+        ("--clipboard", request.clipboard and bool(sources)),
+        ("--encoding", request.encoding),
+        ("--project", not about_a_record and request.project),
+        ("--conversation", request.conversation),
+        ("--since", request.since and request.since.replace(tzinfo=None).isoformat().removesuffix("T00:00:00")),
+        ("--as-one", request.as_one),
+        ("--folder" if about_a_record else "--save", request.command != "watch" and folder),
+        ("--pick", request.pick),
+        ("--decided", request.decided),
+        *(("--restore", name) for name in request.restore),
+        *(("--accept", name) for name in request.accept),
+        *(("--add", text) for text in request.add),
+        ("--name", request.name),
+        ("--same-as", request.same_as),
+        ("--find", request.find),
+        (f"--{request.purpose}", request.scope or request.purpose != "paste"),
+        ("--copy", request.copy and (request.command != "next" or bool(request.message or request.state))),
+        ("--message", request.message),
+        ("--state", request.state),
+        ("--force", request.force),
+        ("--yes", request.yes),
+    ]
+    for option, value in options:
         if isinstance(value, str):
             words += [f"{option}={value}"] if value.startswith("-") and value != FRONT_END else [option, value]
         elif value:
             words.append(option)
     return words
+
+
+def _is_the_usual_one(request: Request) -> bool:
+    """Return whether a request's folder is the one that its command takes when none is named."""
+    with suppress(ValueError):
+        return request.command in ("next", "records", "forget") and request.save == usual_folder()
+    return False
 
 
 def _quoted(word: str, for_windows: bool) -> str:

@@ -6,8 +6,8 @@ from typing import TextIO
 from unicodedata import combining, east_asian_width
 
 from cbg_paste.app.request import FRONT_END
-from cbg_paste.cli.spelling import spell
-from cbg_paste.present.view import Action, Excerpt, Line, Part, Section, Styled, Table, View, text_of
+from cbg_paste.cli.spelling import spell, spell_option
+from cbg_paste.present.view import Action, Excerpt, Line, Option, Part, Section, Styled, Table, View, text_of
 from cbg_paste.wording import inert
 
 _COLOURS = {
@@ -19,6 +19,7 @@ _COLOURS = {
     "removed": "1;31",
     "added": "1;32",
 }
+_MARKS = {"removed": "~~", "added": "**"}  # so that a difference shows without colour too
 _WIDEST_COLUMN, _WIDEST_LINE = 70, 100
 
 
@@ -31,13 +32,13 @@ class Terminal:
         # On Windows, whoever reads a pipe or a file does so in a code page of their own choice.
         self._letters = "ascii" if sys.platform == "win32" and not stream.isatty() else stream.encoding or "utf-8"
 
-    def draw(self, view: View, numbered: bool = False) -> None:
+    def draw(self, view: View) -> None:
         if view.word:
             self.line(view.word, "  ", view.sentence)
         for section in view.sections:
             self._section(section)
         if view.actions:
-            self._actions(view.actions, numbered)
+            self._actions(view.actions)
 
     def _section(self, section: Section) -> None:
         self.stream.write("\n" if section.name else "")
@@ -51,19 +52,21 @@ class Terminal:
             elif isinstance(item, Excerpt):
                 self.line(f"  {item.number} | {item.before}{item.after}")
                 self.line(f"  {' ' * len(str(item.number))} | {' ' * _width(item.before)}", Styled("^", "bad"))
+            elif isinstance(item, Option):
+                self.line(
+                    "    ", Styled(spell_option(item.field, item.value), "strong"), "  ", Styled(item.label, "faint")
+                )
             else:
                 self._table(item)
 
-    def _actions(self, actions: list[Action], numbered: bool) -> None:
+    def _actions(self, actions: list[Action]) -> None:
         self.line()
-        if not numbered and any(FRONT_END in action.request.sources for action in actions):
+        if any(FRONT_END in action.request.sources for action in actions):
             self.line("Send the same text to standard input again.")
-        for number, action in enumerate(actions, 1):
+        for action in actions:
             label = action.label + (f", losing {action.loses}" if action.loses else "")
             command = spell(action.request, self._letters)
-            if numbered:
-                self.line(Styled(f"{number}. ", "strong"), label)
-            elif len(actions) == 1 and len(label + command) < _WIDEST_LINE:
+            if len(actions) == 1 and len(label + command) < _WIDEST_LINE:
                 self.line(f"{label}:  ", Styled(command, "strong"))
             else:
                 self.line(f"{label}:")
@@ -84,7 +87,9 @@ class Terminal:
     def _painted(self, part: Part) -> str:
         if isinstance(part, str):
             return inert(part)
-        return f"\x1b[{_COLOURS[part.tone]}m{inert(part.text)}\x1b[0m" if self.has_colour else inert(part.text)
+        mark = _MARKS.get(part.tone, "")
+        text = f"{mark}{inert(part.text)}{mark}"
+        return f"\x1b[{_COLOURS[part.tone]}m{text}\x1b[0m" if self.has_colour else text
 
 
 def _width(text: str) -> int:
@@ -97,3 +102,17 @@ def _width(text: str) -> int:
 
 def complain(message: str) -> None:
     Terminal(sys.stderr).line(f"cbg-paste: {message}")
+
+
+def someone_is_there() -> bool:
+    """Return whether a person can be asked. A pipe never is."""
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def read_a_line(prompt: str) -> str:
+    """Return what the person types. The end of input is taken as Ctrl-C."""
+    print(f"\n{prompt} ", end="", flush=True)
+    line = sys.stdin.readline()
+    if not line:
+        raise KeyboardInterrupt
+    return line.strip()

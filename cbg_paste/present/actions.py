@@ -1,44 +1,52 @@
 """What to do after a pre-flight. The first action never loses an approval."""
 
-import os
-from collections.abc import Iterator
-
-from cbg_paste import Block, Preflight, Report
 from cbg_paste.app.request import FRONT_END, Delivery, Request, Result
-from cbg_paste.model import projects_of
+from cbg_paste.app.upload import place_for
+from cbg_paste.judge.events import unexplained_signs
 from cbg_paste.present.parts import with_an_encoding
-from cbg_paste.present.view import Action, Question
-from cbg_paste.recovery.asking import MENDED_BY_A_SOURCE
-from cbg_paste.recovery.choices import choices
+from cbg_paste.present.view import Action
+from cbg_paste.recovery.backups import route
+from cbg_paste.recovery.entries import text_of
 from cbg_paste.recovery.handover import LONGEST_PASTE
-from cbg_paste.recovery.lineage import route
-from cbg_paste.recovery.narrowing import titles_by_project
-from cbg_paste.wording import listing, name, quote, seq_of
+from cbg_paste.recovery.questions import KINDS, Question
+from cbg_paste.recovery.records import Record
+from cbg_paste.recovery.requests import chat_to_ask
+from cbg_paste.recovery.verdict import ALL, Preflight
+from cbg_paste.wording import backup_name, chat_name, date_of, day, listing, quote
 
-_STATE = "SESSION_STATE.json"
-_MENDED_BY_A_REBUILD = {"newer-rejected", "entries-lost", "entries-rewritten", "conflict"}
 _SCOPE = "Rebuild the record from the evidence at hand"
 
 
 def next_steps(result: Result, answer: Preflight) -> list[Action]:
     request = result.request
-    again = request.again("preflight")._replace(save=request.save)
-    same = again._replace(pick=request.pick, yes=request.yes)
+    same = request.with_its_answers()
     if result.failed:
         return _after_a_failure(result.failed, request, same._replace(purpose=request.purpose, scope=request.scope))
     if request.purpose == "ask-again" and result.deliveries:
         has_files = request.sources and FRONT_END not in request.sources
-        then = (again if has_files else Request("preflight", save=request.save))._replace(clipboard=True)
+        then = request.again(request.command) if has_files else Request(request.command)
+        then = then._replace(clipboard=True, save=request.save)
         return [Action("preflight", "When it has answered, go to its end, copy it all, and run", then)]
     if result.deliveries and not result.refusals:
         is_long = request.purpose == "paste" and len(result.message or "") > LONGEST_PASTE
         if answer.block and is_long and not request.state:
-            return [Action("upload", "To upload the record instead", _to_a_file(same, answer.block))]
+            return [Action("upload", "To upload the record instead", same._replace(state=place_for(answer)))]
         return []
     if answer.block:
         label = "To copy the message" if answer.route == "paste" else "To write the file to upload"
-        return [Action("hand-over", label, _hand_over(same, answer.block))]
-    return with_an_encoding(result) + (_after_a_hold(answer, again) if answer.candidate else _ways_out(answer, again))
+        return [Action("hand-over", label, hand_over(same, answer))]
+    if answer.choices and answer.candidate:
+        return choosing_a_record(same._replace(copy=request.copy), answer.choices)
+    steps = _after_a_hold(answer, same) if answer.candidate else _with_no_backup(answer, same)
+    return with_an_encoding(result) + steps
+
+
+def hand_over(request: Request, answer: Preflight) -> Request:
+    """Return the request that hands the record over as it stands, by the route that works."""
+    block = answer.mended or answer.candidate
+    if block and route(block) == "upload":
+        return request._replace(state=place_for(answer))
+    return request._replace(copy=True)
 
 
 def _after_a_failure(failed: Delivery, request: Request, same: Request) -> list[Action]:
@@ -52,93 +60,112 @@ def _after_a_failure(failed: Delivery, request: Request, same: Request) -> list[
     return steps
 
 
-def question(result: Result, answer: Preflight) -> Question | None:
-    """Only the operator can tell whether the talk since the delta decided something."""
-    request = result.request
-    if not answer.block or not answer.said_since or request.yes or request.purpose != "paste":
-        return None
-    if answer.holds:  # a pick has just given up whatever came since
-        return None
-    go_on = request if result.deliveries else _hand_over(request, answer.block)
-    ask = request._replace(purpose="ask-again", pick=None, state=None, copy=go_on.copy or not go_on.message, yes=True)
-    return Question(
-        "Was anything approved, revoked or refused there?",
-        yes=Action("ask-again", "Yes: ask the old chat for a fresh delta", ask),
-        no=Action("hand-over", "No: go on", go_on._replace(yes=True)),
-    )
+def choosing_a_record(request: Request, records: tuple[Record, ...]) -> list[Action]:
+    steps = [Action("project", f"To go on with {about(one)}", request._replace(project=one.id)) for one in records]
+    return [*steps, Action("join", "If they are all one record", request._replace(as_one=True))]
 
 
-def _to_a_file(request: Request, block: Block) -> Request:
-    is_taken = os.path.lexists(_STATE)
-    return request._replace(state=f"SESSION_STATE-seq{block.highest_seq}-{block.id}.json" if is_taken else _STATE)
+def about(record: Record) -> str:
+    """Return what tells a record from the others."""
+    if record.head is None:
+        return f"“{record.name}” (no usable backup)"
+    when = date_of(record.head.original)
+    facts = [f"number {record.head.seq}", day(when) if when else ""]
+    return f"“{record.name}” ({', '.join(filter(None, facts))})"
 
 
-def _hand_over(request: Request, block: Block) -> Request:
-    return request._replace(copy=True) if route(block) == "paste" else _to_a_file(request, block)
-
-
-def _ask(label: str, request: Request) -> Action:
+def asking_again(answer: Preflight, request: Request) -> Action:
+    chat = chat_to_ask(answer)
+    label = f"If {chat_name(chat) if chat else 'the old chat'} still answers, ask it for a new backup"
     return Action("ask-again", label, request._replace(purpose="ask-again", copy=True))
 
 
-def _pick(label: str, request: Request, block: Block, loses: str | None = None) -> Action:
-    return Action("pick", label, _hand_over(request._replace(pick=block.id), block), loses)
+def _after_a_hold(answer: Preflight, request: Request) -> list[Action]:
+    questions = answer.questions
+    kinds = {question.kind for question in questions}
+    steps = [_widened(request, answer)] if "left-out" in kinds else []
+    if "unread" in kinds:
+        steps.append(Action("retry", "Once it can be read", request))
+    keeping = _keeping_everything(request, questions)
+    steps += [step for step in keeping if not step.loses]
+    if any(KINDS[kind].request for kind in kinds):
+        steps.append(asking_again(answer, request))
+    steps += [step for step in keeping if step.loses]
+    assert answer.candidate
+    as_it_stands = hand_over(request._replace(accept=(*request.accept, ALL)), answer)
+    label = f"To go on from {backup_name(answer.candidate.highest_seq)} as it stands"
+    steps.append(
+        Action("accept", label, as_it_stands, listing(dict.fromkeys(filter(None, map(loss, questions))), 4) or None)
+    )
+    return steps + _going_back(answer, request, kinds)
 
 
-def _widened(request: Request, project: str | None) -> Action:
-    """To the candidate's whole Project; or to everything, if that is what was asked for already."""
-    is_whole = project == request.project and not request.conversation and not request.since
-    wider = request._replace(project=None if is_whole else project, conversation=None, since=None)
+def _keeping_everything(request: Request, questions: tuple[Question, ...]) -> list[Action]:
+    """Return the action that restores all that can be, if anything can. It says what even that would lose."""
+    if not any(question.can_restore for question in questions):
+        return []
+    restoring = request._replace(restore=(*request.restore, ALL), copy=True)
+    if all(question.can_restore for question in questions):
+        is_cut = any(question.kind == "unusable" for question in questions)
+        loses = "whatever cannot be read of that backup" if is_cut else None
+        return [Action("restore", "To put it all back, and copy the message", restoring, loses)]
+    rest = dict.fromkeys(filter(None, (loss(question) for question in questions if not question.can_restore)))
+    restoring = restoring._replace(accept=(*request.accept, ALL))
+    return [Action("restore", "To put back all that can be read", restoring, listing(rest, 4) or "nothing else")]
+
+
+def loss(question: Question) -> str | None:
+    """Return what is given up by accepting."""
+    if question.was:
+        what = "the earlier form of " if question.now else ""
+        return f"{what}{quote(text_of(question.was), 60)}"
+    if question.kind == "unread":
+        return f"whatever is in {question.detail}"
+    if question.kind in ("sign", "decided", "left-out"):
+        return f"whatever was decided in {chat_name(question.origin) if question.origin else 'that chat'}"
+    if question.kind in ("unusable", "other-branch", "lower-seq"):
+        return f"whatever is new in {backup_name(question.seq)}"
+    return None
+
+
+def _going_back(answer: Preflight, request: Request, kinds: set[str]) -> list[Action]:
+    """Return the way back to the backup before the head, if the head itself may be no true backup."""
+    head = answer.record.head if answer.record else None
+    if head is None or head.parent is None or kinds.isdisjoint(("unsure", "pending", "garbled")):
+        return []
+    before = answer._replace(candidate=head.parent.block, mended=None)
+    going_back = hand_over(request._replace(pick=head.parent.block.id), before)
+    loses = f"the decision {quote(head.original.summary, 60)}" if head.original.summary else "what it changed"
+    return [Action("pick", f"To go back to {backup_name(head.parent.seq)}", going_back, loses)]
+
+
+def _widened(request: Request, answer: Preflight) -> Action:
+    """Return the action that counts all of this record, or else everything."""
+    project = answer.record.id if answer.record and (request.conversation or request.since) else None
+    wider = request._replace(project=project, conversation=None, since=None)
     return Action("widen", "To count what was left out", wider)
 
 
-def _after_a_hold(answer: Preflight, request: Request) -> list[Action]:
-    codes, report = {hold.code for hold in answer.holds}, answer.report
-    if "several-projects" in codes:
-        return list(_one_for_each_project(report, request))
-    own = answer.candidate.origin.project if answer.candidate else None
-    steps = [_widened(request, own)] if "left-out" in codes else []
-    if "unread-source" in codes:
-        steps.append(Action("retry", "Once it can be read", request))
-    if own and any(block.origin.project not in (None, own) for block in answer.maybe_newer):
-        steps.append(Action("project", "To leave other Projects out", request._replace(project=own)))
-    if codes.difference(MENDED_BY_A_SOURCE):
-        steps.append(_ask("To copy a request that mends this, for the old chat", request))
-    options = choices(answer)
-    for block, losses in options:
-        is_a_twin = sum(seq_of(other.block) == seq_of(block) for other in options) > 1
-        label = f"To go on from {name(block) if is_a_twin else seq_of(block)} anyway"
-        steps.append(_pick(label, request, block, listing(losses, 4) or None))
-    if codes & _MENDED_BY_A_REBUILD and len(projects_of(report.live)) < 2:
-        steps.append(_rebuild("If that chat is gone, to authorise a rebuild (edit the scope)", request))
-    return steps
-
-
-def _one_for_each_project(report: Report, request: Request) -> Iterator[Action]:
-    titles = titles_by_project(report)
-    for project in projects_of(block for block in report.live if block.accepted):
-        known_as = listing(map(quote, titles[project]), 2) or project
-        yield Action("project", f"To go on with {known_as}", request._replace(project=project))
-
-
-def _rebuild(label: str, request: Request) -> Action:
-    return Action("authorize-l1a", label, request._replace(purpose="authorize-l1a", scope=_SCOPE, copy=True))
-
-
-def _ways_out(answer: Preflight, request: Request) -> list[Action]:
+def _with_no_backup(answer: Preflight, request: Request) -> list[Action]:
     report = answer.report
     if report.unread:
         return [Action("retry", "Once it can be read", request)]
-    steps = [_widened(request, None)] if report.left_out or report.left_out_signs else []
+    is_narrowed = bool(report.left_out or unexplained_signs(report.left_out_events))
+    steps = [_widened(request, answer)] if is_narrowed else []
     if report.left_out and not report.blocks:
         return steps
-    if answer.maybe_newer or report.signs:
-        steps.insert(0, _ask("If that chat is still open, to copy a request for it", request))
-    if aside := [block for block in report.blocks if block.accepted]:
-        newest = max(aside, key=lambda block: block.record["state_seq"])
-        steps.append(_pick(f"If you did approve {seq_of(newest)}", request, newest))
+    if answer.choices:
+        return [*choosing_a_record(request, answer.choices)[:-1], *steps]
+    if report.events:
+        steps.insert(0, asking_again(answer, request))
+    not_live = [block for block in report.blocks if block.accepted]
+    if not_live:
+        newest = max(not_live, key=lambda block: block.record["state_seq"])
+        picking = hand_over(request._replace(pick=newest.id), answer._replace(candidate=newest))
+        steps.append(Action("pick", f"If you did approve {backup_name(newest.highest_seq)}", picking))
     steps.append(Action("export", "With an export (put in its name)", Request("scan", ("export.zip",))))
-    if not (report.blocks or report.left_out or report.signs or report.left_out_signs):
+    if not (report.blocks or report.signs or is_narrowed):
         fresh = Request("preflight", purpose="fresh-install", copy=True)
         steps.append(Action("fresh-install", "If there never was a record", fresh))
-    return [*steps, _rebuild("To authorise a rebuild (edit the scope)", request)]
+    rebuilding = request._replace(purpose="authorize-l1a", scope=_SCOPE, copy=True)
+    return [*steps, Action("authorize-l1a", "To authorise a rebuild (edit the scope)", rebuilding)]

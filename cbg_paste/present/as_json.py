@@ -4,14 +4,19 @@ import json
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
-from cbg_paste import Block, Preflight, Step
+from cbg_paste import Block, Preflight, Question, Step
 from cbg_paste.app.request import Result
 from cbg_paste.model import Json, Origin
 from cbg_paste.present.parts import highest_seq
-from cbg_paste.present.show_view import chapters
+from cbg_paste.present.show_view import chapters, shown_block
 from cbg_paste.present.view import Action, View
+from cbg_paste.recovery.records import Record
+from cbg_paste.recovery.search import Match
+from cbg_paste.recovery.survey import Group
+from cbg_paste.wording import date_of
 
 _encode = json.JSONEncoder(check_circular=False, default=datetime.isoformat).encode
+_QUESTION_KEYS = ("id", "code", "step", "was", "now", "kind", "says", "decision", "prompt", "answer")
 _SOURCE_KEYS = ("path", "format", "error", "code", "skipped", "note", "conversations")
 
 
@@ -32,16 +37,20 @@ def json_lines(result: Result, view: View) -> Iterator[str]:
 def _rest(result: Result, view: View) -> Iterator[tuple[str, object]]:
     left_out, command = result.report.left_out, result.request.command
     yield "left_out", {"blocks": len(left_out), "highest_seq": highest_seq(left_out)}
-    if command == "preflight" and result.answer:
+    if result.request.is_a_preflight and result.answer:
         yield "preflight", _preflight(result, result.answer)
     elif command == "show" and result.answer:
-        block = result.answer.candidate
+        block = shown_block(result.answer)
         yield "preflight", _preflight(result, result.answer)
         yield "record", block and {"block": block.id, "seq": block.highest_seq, **dict(chapters(block.record))}
     elif command == "scan":
-        yield "groups", [{"project": group.project, **_verdict(group.answer)} for group in result.groups]
+        yield "groups", [_group(group) for group in result.groups]
     elif command == "history":
         yield "history", [_step(step) for step in result.steps]
+    if result.request.find is not None:
+        yield "matches", [_match(match) for match in result.matches]
+    if command == "records" or result.is_idle:
+        yield "records", [_group(group) for group in result.groups if group.record]
     yield "signs", [{"kind": one.kind, "seq": one.seq, "origin": _origin(one.origin)} for one in result.report.signs]
     yield from ((key, one._asdict()) for key, one in (("saved", result.saved), ("rescued", result.rescued)) if one)
     yield "headline", {"word": view.word and view.word.text, "sentence": view.sentence}
@@ -58,11 +67,46 @@ def _verdict(answer: Preflight) -> Json:
     return {"verdict": answer.verdict, "block": answer.block and answer.block.id, "findings": findings}
 
 
+def _record(record: Record) -> Json:
+    head = record.head
+    when = date_of(head.original) if head else None
+    return {"id": record.id, "name": record.name, "seq": head and head.seq, "date": when and when.isoformat()}
+
+
+def _group(group: Group) -> Json:
+    about = _record(group.record) if group.record else dict.fromkeys(("id", "name", "seq", "date"))
+    return {**about, "project": group.project, **_verdict(group.answer), "open_questions": len(group.answer.questions)}
+
+
+def _question(question: Question) -> Json:
+    known = {key: getattr(question, key) for key in _QUESTION_KEYS}
+    return {**known, "origin": question.origin and _origin(question.origin)}
+
+
+def _match(match: Match) -> Json:
+    versions = [
+        {
+            "entry": entry,
+            "block": block.id,
+            "seq": block.highest_seq,
+            "time": block.time,
+            "origin": _origin(block.origin),
+        }
+        for entry, block in match.versions
+    ]
+    return {"name": match.record, "today": match.today, "versions": versions}
+
+
 def _preflight(result: Result, answer: Preflight) -> Json:
     return {
         **_verdict(answer),
         "route": answer.route,
         "candidate": answer.candidate and answer.candidate.id,
+        "mended": answer.mended and answer.mended.data,
+        "questions": [_question(question) for question in answer.questions],
+        "answered": [_question(question) for question in answer.answered],
+        "of_record": answer.record and {**_record(answer.record), "new": not answer.record.is_kept},
+        "choices": [_record(record) for record in answer.choices],
         "said_since": [
             {"role": one.role, "text": one.text, "origin": _origin(one.origin)} for one in answer.said_since
         ],
@@ -113,7 +157,7 @@ def _origin(origin: Origin) -> Json:
 
 
 def _step(step: Step) -> Json:
-    known = {"kind": step.kind, "seq": step.seq, "project": step.project}
+    known = {"kind": step.kind, "seq": step.seq, "project": step.project, "name": step.record}
     if step.block is None:
         return {**known, "last_seq": step.last_seq}
     return {
@@ -126,6 +170,7 @@ def _step(step: Step) -> Json:
         "copies": step.copies,
         "fork": step.is_fork,
         "restart": step.is_restart,
+        "parent": step.parent and step.parent.id,
         "since": step.since and step.since.id,
         "changes": [change._asdict() for change in step.changes],
     }

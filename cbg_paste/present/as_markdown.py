@@ -11,6 +11,8 @@ def markdown_lines(view: View) -> Iterator[str]:
     """For a view of lines, such as the record."""
     yield f"# {_escaped(view.word or '')}\n\n{_escaped(view.sentence)}\n"
     for section in view.sections:
+        if section.name == "reading":
+            continue  # which files were read is no part of a document
         yield f"\n## {_escaped(section.title)}\n\n" if section.title else "\n"
         yield from (
             f"- {''.join(map(_escaped, item.parts)).strip()}\n" for item in section.items if isinstance(item, Line)

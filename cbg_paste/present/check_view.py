@@ -24,7 +24,7 @@ def view_of(result: Result) -> View:
     else:
         sentence = f"All {len(blocks):,} blocks are recovery sources."
     if result.answer and result.answer.verdict == "hold":
-        headline = CODES[result.answer.holds[0].code].headline
+        headline = CODES[result.answer.findings[0].code].headline
         sentence += f" But the pre-flight would hold: {headline[0].lower()}{headline[1:]}."
     view = parts.begin(result, Styled("REJECTED", "bad") if rejected else Styled("ACCEPTED", "good"), sentence)
     listed = [block for block in blocks if block.origin.role != "tool"] or blocks

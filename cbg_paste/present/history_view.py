@@ -1,60 +1,108 @@
-"""What changed from one snapshot to the next?"""
+"""What changed from one backup to the next? And what did we decide about this?"""
 
 from collections.abc import Sequence
 
-from cbg_paste import Block, Step
 from cbg_paste.app.request import Result
-from cbg_paste.present import parts
+from cbg_paste.model import Block
+from cbg_paste.present import parts, review
 from cbg_paste.present.view import Part, Styled, Tone, View
-from cbg_paste.wording import count, place, seq_of, seq_range
+from cbg_paste.recovery.entries import id_of, is_live, is_revoked, list_of, text_of
+from cbg_paste.recovery.history import Step
+from cbg_paste.recovery.search import Match, Version
+from cbg_paste.wording import backup_name, chat_name, count, date_of, day, place, quote, seq_range
 
 _TONES: dict[str, Tone] = {"+": "good", "-": "bad", "~": "warn"}
 
 
 def view_of(result: Result) -> View:
-    snapshots, rejected = (sum(step.kind == kind for step in result.steps) for kind in ("snapshot", "rejected"))
-    sentence = count(snapshots, "snapshot") + (f" and {count(rejected, 'rejected block')}" if rejected else "")
-    view = parts.begin(result, Styled("HISTORY", "strong"), f"{sentence}, newest first.")
+    if result.request.find is not None:
+        return _matches_view(result, result.request.find)
+    usable, rejected = (sum(step.kind == kind for step in result.steps) for kind in ("snapshot", "rejected"))
+    words = count(usable, "backup") + (f" and {rejected:,} that cannot be used" if rejected else "")
+    view = parts.begin(result, Styled("HISTORY", "strong"), f"{words}, newest first.")
     _show_steps(view, result.steps)
     parts.finish(view, result)
-    if aside := sum(not block.origin.live for block in result.report.blocks):
-        view.line(f"Not shown: {count(aside, 'block')} on abandoned branches or in the model's reasoning.")
+    not_live = sum(not block.origin.live for block in result.report.blocks)
+    if not_live:
+        view.line(f"Not shown: {count(not_live, 'block')} in replies that were replaced, or in the model's reasoning.")
     return view
 
 
 def _show_steps(view: View, steps: Sequence[Step]) -> None:
-    has_projects = len({step.project for step in steps}) > 1
+    records = [(step.record, step.project) for step in steps]
+    has_several = len(set(records)) > 1
     for index, step in enumerate(steps):
-        if has_projects and (index == 0 or step.project != steps[index - 1].project):
-            view.section("project", f"Project {step.project}" if step.project else "No Project")
-        view.section("fork" if step.is_fork else "restart" if step.is_restart else step.kind)
+        if has_several and (index == 0 or records[index] != records[index - 1]):
+            view.section("record", step.record or "Of no known record")
+        view.section(step.kind)
         if step.block is None:
-            seqs = seq_range(step.seq or 0, step.last_seq or 0)
-            view.line(Styled(f"seq {seqs}", "warn"), "  gap: no block was found")
+            numbers = seq_range(step.seq or 0, step.last_seq or 0)
+            view.line(Styled(f"Number {numbers}", "warn"), "  no backup was found")
         else:
             _show_block(view, step, step.block)
 
 
 def _show_block(view: View, step: Step, block: Block) -> None:
-    facts = [block.id, block.time, block.mode and f"mode {block.mode}"]
-    title: list[Part] = [Styled(seq_of(block), "warn"), *(f"  {fact}" for fact in facts if fact)]
+    when = date_of(block)
+    title: list[Part] = [Styled("No number" if step.seq is None else f"Number {step.seq}", "warn")]
+    title += [f"  {day(when)}" if when else "", f"  {chat_name(block.origin)}"]
     if not block.accepted:
-        title += ["  ", Styled(f"rejected: {block.status}", "bad")]
-    if step.is_fork:
-        title += ["  ", Styled("fork: another state has this seq", "bad")]
+        title += ["  ", Styled(parts.predicate(block), "bad")]
+    elif not step.is_on_the_way:
+        title += ["  ", Styled("on another branch", "bad")]
     if step.is_restart:
         title += ["  ", Styled("the chat started counting again", "warn")]
     view.line(*title)
-    copies = f" ({step.copies:,} copies)" if step.copies > 1 else ""
-    view.line(Styled(f"{parts.marks(block)}{place(block.origin)}{copies}", "faint"), indent=2)
-    if summary := block.summary or ("a state file" if block.accepted and not block.is_delta else ""):
+    summary = block.summary or ("a state file" if block.accepted and not block.is_delta else "")
+    if summary:
         view.line(Styled(summary, "strong"), indent=2)
-    for found in {found.code: found for found in reversed(block.findings) if found.severity == "error"}.values():
-        view.line(*parts.titled(found.code), f": {found.message}", indent=2)
-    if step.since and step.since.highest_seq != (step.seq or 0) - 1:
-        view.line(f"since {seq_of(step.since)}:", indent=2)
     for change in step.changes:
         sign = "+" if change.before is None else "-" if change.after is None else "~"
-        view.line(str(change), indent=2, marker=Styled(sign, _TONES[sign]))
+        view.line(*review.change_in_words(change), indent=2, marker=Styled(sign, _TONES[sign]))
     if step.since and not step.changes:
         view.line("no entry changed", indent=2)
+    details = [f"{parts.marks(block)}{place(block.origin)} ({', '.join([block.id, *block.errors])})"]
+    details += [f"{step.copies:,} copies"] if step.copies > 1 else []
+    details += [f"follows number {step.parent.highest_seq} ({step.parent.id})"] if step.since and step.parent else []
+    view.line(Styled(", ".join(details), "faint"), indent=2)
+
+
+def _matches_view(result: Result, words: str) -> View:
+    matches = result.matches
+    if not matches:
+        view = parts.begin(result, Styled("NOT FOUND", "warn"), f"No entry has ever had the words {quote(words)}.")
+    else:
+        entries = "1 entry" if len(matches) == 1 else f"{len(matches):,} entries"
+        view = parts.begin(result, Styled("FOUND", "good"), f"{entries} with {quote(words)}, newest first.")
+    has_several = len({match.record for match in matches}) > 1
+    for index, match in enumerate(matches):
+        if has_several and (index == 0 or match.record != matches[index - 1].record):
+            view.section("record", match.record)
+        _show_match(view, match)
+    parts.show_reading(view, result)
+    return view
+
+
+def _show_match(view: View, match: Match) -> None:
+    newest, *earlier = match.versions
+    entry = match.today or newest.entry
+    standing = Styled("no longer in the record", "bad")
+    if match.today and "delta_id" in entry:
+        standing = Styled("revoked", "bad") if is_revoked(entry) else Styled("in force", "good")
+    elif match.today:
+        standing = Styled(entry.get("status", "open"), "warn" if is_live(entry) else "faint")
+    view.section("match")
+    view.line(Styled(text_of(entry), "strong"), f"  ({list_of(entry).noun} {id_of(entry)}, ", standing, ")")
+    view.line(_when_and_where(newest), indent=2)
+    for version in earlier:
+        view.line(
+            "Before that: " if text_of(version.entry) != text_of(entry) else "First: ", text_of(version.entry), indent=1
+        )
+        view.line(_when_and_where(version), indent=2)
+
+
+def _when_and_where(version: Version) -> Part:
+    block = version.block
+    when, chat = date_of(block), block.origin.conversation
+    facts = [day(when) if when else "", backup_name(block.highest_seq), f"in {chat_name(block.origin)}"]
+    return Styled("  ".join(filter(None, [", ".join(filter(None, facts)), chat and chat.url])), "faint")

@@ -1,16 +1,19 @@
 """What was handed over, or why not, and what to do with it."""
 
+import os
+
 from cbg_paste import Preflight
 from cbg_paste.app.request import FRONT_END, Delivery, Result
 from cbg_paste.codes import CODES
 from cbg_paste.present.view import Styled, View
-from cbg_paste.recovery.handover import LONGEST_PASTE, l1a_material
-from cbg_paste.wording import listing, name
+from cbg_paste.recovery.handover import LONGEST_PASTE, l1a_evidence
+from cbg_paste.recovery.requests import chat_to_ask
+from cbg_paste.wording import backup_name, chat_name, listing
 
 _STATE = ("the state", "Upload it as SESSION_STATE.json, before the first message of the next chat.")
 _MESSAGES = {
     "paste": ("the paste message", "Paste it as the first message of the next chat."),
-    "ask-again": ("the request", "Paste it into the old chat."),
+    "ask-again": ("the request", "Paste it there."),
     "authorize-l1a": ("your L1A authorisation", "Read it, then paste it into the next chat."),
     "fresh-install": ("a fresh-install declaration", "Paste it as the first message of the new chat."),
 }
@@ -27,6 +30,8 @@ def show(view: View, result: Result, answer: Preflight) -> None:
     for delivery in result.deliveries:
         thing, to, error = _thing_and_step(result, delivery)[0], delivery.to, delivery.error
         where = {None: "the clipboard", FRONT_END: "standard output"}.get(to, to)
+        if to and to != FRONT_END and result.request.command == "next":
+            where = os.path.abspath(to)
         if error:
             view.line(Styled(f"Could not {'write' if to else 'copy'} {thing} to {where}: ", "bad"), f"{error}.")
             view.advise(CODES[error.code].remedy)
@@ -34,7 +39,7 @@ def show(view: View, result: Result, answer: Preflight) -> None:
             view.line(Styled(f"{'Wrote' if to else 'Copied'} {thing} to {where}.", "good"))
     for sentence in advice(result, answer):
         view.line(sentence)
-    if result.request.copy and result.message is None:
+    if result.request.copy and result.message is None and answer.report.events:
         view.line("The clipboard is as it was.")
 
 
@@ -44,11 +49,22 @@ def advice(result: Result, answer: Preflight) -> list[str]:
     steps = list(dict.fromkeys(_thing_and_step(result, delivery)[1] for delivery in delivered))
     if any(delivery.what == "message" for delivery in delivered):
         if result.request.purpose == "authorize-l1a":
-            blocks = listing(map(name, l1a_material(answer)), 1000) or "no block"
-            steps.insert(0, f"It holds, as L1 recovery text: {blocks}.")
+            steps.insert(0, _about_the_evidence(answer))
+        elif result.request.purpose == "ask-again":
+            chat = chat_to_ask(answer)
+            steps.insert(0, f"It is for {chat_name(chat) if chat else 'the old chat'}.")
         if len(result.message or "") > LONGEST_PASTE:
             steps.append(_IS_LONG)
     return steps
+
+
+def _about_the_evidence(answer: Preflight) -> str:
+    blocks = l1a_evidence(answer)
+    if not blocks:
+        return "It carries no evidence. Attach the old chat, or whatever you saved of it, to that message."
+    names = (f"{backup_name(block.highest_seq)} from {chat_name(block.origin)}" for block in blocks)
+    usable = " The first is usable, and all of it stands, so you need no rebuild." if answer.candidate else ""
+    return f"It carries, as evidence: {listing(names, 1000)}.{usable}"
 
 
 def _thing_and_step(result: Result, delivery: Delivery) -> tuple[str, str]:

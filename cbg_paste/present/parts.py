@@ -1,15 +1,19 @@
 """The parts that several views share."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from cbg_paste import Block, Finding, Preflight, Report
 from cbg_paste.app.request import Result
 from cbg_paste.codes import CODES
+from cbg_paste.model import KEPT, Block, Finding, Report
 from cbg_paste.present.view import Action, Excerpt, Part, Styled, Tone, View
-from cbg_paste.sources.reader import CLIPBOARD
-from cbg_paste.wording import count, listing, place, seq_of, shorten
+from cbg_paste.wording import CLIPBOARD, count, date_of, day, file_name, listing, place, seq_of, shorten
+
+if TYPE_CHECKING:
+    from cbg_paste.recovery.verdict import Preflight
 
 WHAT_NEXT = "What to start the next chat with"
 
@@ -25,15 +29,50 @@ _TONES: dict[str, Tone] = {"ready": "good", "hold": "warn", "recovery-mode": "ba
 _AROUND = 50  # characters of a long line that are shown on each side of a fault
 
 
-def verdict(answer: Preflight) -> Styled:
+def verdict(answer: "Preflight") -> Styled:
     return Styled(answer.verdict.upper().replace("-", " "), _TONES[answer.verdict])
 
 
-def in_a_sentence(answer: Preflight) -> str:
+def in_a_sentence(answer: "Preflight") -> str:
+    """Return the one line to trust."""
     if answer.block:
-        how = "by pasting" if answer.route == "paste" else "by uploading the state of"
-        return f"Start the next chat {how} {seq_of(answer.block)}."
-    return f"{CODES[answer.holds[0].code].headline}." if answer.candidate else "Nothing here can restore the record."
+        return _what_is_ready(answer, answer.block)
+    if not answer.candidate:
+        return "Nothing here can restore the record."
+    if answer.choices:
+        return f"These backups are of {count(len(answer.choices), 'record')}. Which one do you mean?"
+    others = len({question.says for question in answer.questions}) - 1
+    return answer.questions[0].says + (f" And {count(others, 'more thing')} to settle." if others else "")
+
+
+def _what_is_ready(answer: "Preflight", block: Block) -> str:
+    record = answer.record
+    assert record and answer.candidate
+    head = record.by_block[answer.candidate.id]
+    when = date_of(head.original)
+    approvals = count(sum(entry["status"] != "revoked" for entry in block.record["authorized_deltas"]), "approval")
+    facts = f"number {block.highest_seq}, {f'of {day(when)}, ' if when and not answer.mended else ''}with {approvals}"
+    if answer.mended:
+        return f"Your backup is mended: {facts}."
+    if answer.overruled or head is not record.backups[-1]:
+        return f"You picked backup {facts}."
+    if answer.answered:
+        return f"Your newest backup stands as you answered: {facts}."
+    return f"Your newest backup is complete: {facts}."
+
+
+def predicate(block: Block) -> str:
+    """Return what is wrong with an unusable block, to follow its name."""
+    return CODES[block.errors[0]].predicate
+
+
+def first_errors(block: Block) -> list[Finding]:
+    """Return a block's first error of each kind."""
+    first: dict[str, Finding] = {}
+    for found in block.findings:
+        if found.severity == "error":
+            first.setdefault(found.code, found)
+    return list(first.values())
 
 
 def status(block: Block) -> Styled:
@@ -100,27 +139,47 @@ def show_reading(view: View, result: Result, always: bool = False) -> None:
     view.section("reading")
     report, sources = result.report, result.report.sources
     read = [one for one in sources if not (one.error or one.skipped or one.format == "zip") or one.conversations]
+    folders = dict.fromkeys(
+        one.path.removesuffix(file_name(one.path)).rstrip("/\\") for one in read if one.format == KEPT
+    )
+    read = [one for one in read if one.format != KEPT]
     conversations = sum(source.conversations for source in sources)
-    if read and (always or conversations or len(read) > 1):
+    if (always and (read or folders)) or conversations or len(read) > 1:
         noun = "source" if any(source.path == CLIPBOARD for source in read) else "file"
-        what = read[0].path if len(read) == 1 else count(len(read), noun)
-        view.line(f"Read {what}", f" ({count(conversations, 'conversation')})." if conversations else ".")
+        what = [one.path for one in read] if len(read) < 2 else [count(len(read), noun)]
+        what += [f"the backups kept in {folder or '.'}" for folder in folders]
+        view.line(f"Read {listing(what)}", f" ({count(conversations, 'conversation')})." if conversations else ".")
     for reason, number in Counter(source.skipped for source in sources if source.skipped).items():
         names = listing((source.path for source in sources if source.skipped == reason), 3)
         view.line(f"Skipped {count(number, 'file')} ({reason}): {names}")
     for note in dict.fromkeys(source.note for source in sources if source.note):
         view.line(f"{listing((source.path for source in sources if source.note == note), 3)}: {note}.")
-    if report.left_out:
+    if any(not block.origin.save for block in report.left_out):
         top = highest_seq(report.left_out)
         highest = "none has a readable seq" if top is None else f"the highest seq among them is {top}"
         view.line(f"Narrowing left out {count(len(report.left_out), 'block')}; {highest}.")
-    if (saved := result.saved) and saved.error:
-        view.line(Styled(f"Not all blocks were saved in {saved.folder}: {saved.error}.", "bad"))
-    elif saved:
-        present = f"; {len(saved.present):,} already there" if saved.present else ""
-        view.line(f"Saved {count(len(saved.new), 'block')} in {saved.folder}{present}.")
-        if report.unread:
-            view.line(Styled("The folder lacks whatever could not be read. Save that too, once it can be.", "warn"))
+    _show_saving(view, result)
+
+
+def _show_saving(view: View, result: Result) -> None:
+    saved, request = result.saved, result.request
+    if saved is None:
+        if request.save and request.command == "preflight":
+            view.line(Styled(f"Nothing was saved: this is not the record that {request.save} holds.", "warn"))
+        return
+    if saved.error:
+        view.line(Styled(f"Not everything was saved in {saved.folder}: {saved.error}.", "bad"))
+        return
+    if saved.is_new_folder:
+        view.line(f"Made a new folder for your backups: {os.path.abspath(saved.folder)}")
+    if request.command == "next":
+        view.line(f"Kept {count(len(saved.new), 'new backup')}." if saved.new else "There was no new backup to keep.")
+        return
+    present = f"; {len(saved.present):,} already there" if saved.present else ""
+    view.line(f"Saved {count(len(saved.new), 'block')} in {saved.folder}{present}.")
+    if saved.had_records and saved.new_records:
+        names = listing(f"“{name}”" for name in saved.new_records)
+        view.line(Styled(f"The folder has other backups, and this is kept apart from them: {names}.", "warn"))
 
 
 def show_unread(view: View, report: Report) -> None:

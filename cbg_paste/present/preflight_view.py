@@ -1,22 +1,30 @@
 """What do I start the next chat with? The verdict, what it rests on, and the one next action."""
 
 from collections import Counter
+from itertools import groupby
 
-from cbg_paste import Block, Preflight
-from cbg_paste.app.request import Result
-from cbg_paste.present import outcome, parts, reasons
-from cbg_paste.present.actions import next_steps, question
-from cbg_paste.present.view import Styled, View
-from cbg_paste.recovery.echoes import apart_from_echoes
-from cbg_paste.wording import count, listing, place, seq_of, shorten
+from cbg_paste.app.request import Request, Result
+from cbg_paste.model import Block, Finding, Said
+from cbg_paste.present import outcome, parts, review
+from cbg_paste.present.actions import next_steps
+from cbg_paste.present.view import Action, Part, Styled, View
+from cbg_paste.recovery import order
+from cbg_paste.recovery.differences import differences
+from cbg_paste.recovery.verdict import Preflight
+from cbg_paste.wording import backup_name, chat_name, count, place, sentence, shorten
 
-_MOST_TURNS, _MOST_CHANGES = 3, 3
+_MOST_CHANGES, _MOST_NOTES, _MOST_BLOCKS = 5, 3, 3
+_SHOWN_ELSEWHERE = ("guide-form", "cleaned", "odd-basis", "approval-pending")
+_OTHER_STATUSES = {"pending_persistence": "approved but not yet saved", "revoked": "revoked"}
 _WHERE_TO_LOOK = (
     "the old chat: go to its end, select all, and copy",
     "a downloaded state file: SESSION_STATE.json, in Downloads or among the Project Sources",
     "an account export: in ChatGPT, open Settings, Data controls, Export",
 )
-_OTHER_STATUSES = {"pending_persistence": "approved but not yet saved", "revoked": "revoked"}
+_ONLY_THE_LAST_TURNS = (
+    "ChatGPT's page keeps only the last few turns, so a copy may miss a backup that is further up. "
+    "The surest way is to ask that chat for a new one."
+)
 
 
 def view_of(result: Result) -> View:
@@ -26,92 +34,192 @@ def view_of(result: Result) -> View:
     if purpose == "fresh-install" and is_made and not result.failed:
         view = View(Styled("FRESH INSTALL", "good"), "The next chat starts a new record.")
     else:
-        view = View(parts.verdict(answer), _sentence(result, answer))
+        view = View(parts.verdict(answer), _headline(result, answer))
         parts.show_unread(view, answer.report)
-        if answer.block:
-            show_what_was_said(view, answer)
-            _show_what_is_restored(view, answer, answer.block)
-        reasons.show(view, answer)
-        if not answer.candidate and not is_made and (answer.report.blocks or not answer.report.left_out):
-            _show_recovery_mode(view)
+        _show_the_record(view, result, answer)
+        if not answer.candidate:
+            _show_recovery_mode(view, answer, in_full=not is_made)
+        _show_the_notes(view, answer)
     parts.show_reading(view, result, always=not answer.report.blocks and not is_made)
     outcome.show(view, result, answer)
-    view.actions, view.question = next_steps(result, answer), question(result, answer)
+    view.actions = next_steps(result, answer) + _if_it_is_no_new_record(result, answer)
     return view
 
 
-def _sentence(result: Result, answer: Preflight) -> str:
-    report, sentence = answer.report, parts.in_a_sentence(answer)
+def _headline(result: Result, answer: Preflight) -> str:
+    report, words = answer.report, parts.in_a_sentence(answer)
     if answer.block and result.request.purpose == "ask-again":
-        sentence = f"The newest backup is {seq_of(answer.block)}. The request asks the old chat for a fresh one."
-    elif answer.block and (answer.holds or any(found.code == "newer-accepted" for found in answer.findings)):
-        sentence = f"{sentence[:-1]}, which you picked despite the notes below."
-    elif answer.verdict == "hold":
-        sentence = f"{sentence[:-1]} ({answer.holds[0].code})."
+        words = f"Your newest is {backup_name(answer.block.highest_seq)}. The request asks the chat for a new one."
     elif not answer.candidate and report.unread:
-        sentence = "A source could not be read, and nothing else can restore the record."
+        words = "A source could not be read, and nothing else can restore the record."
     elif not report.blocks and report.left_out:
-        sentence = "There are blocks, but none in the part that you narrowed to."
+        words = "There are backups, but none in the part that you narrowed to."
     elif not report.blocks:
-        sentence = "No block was found."
-    if result.refusals or result.failed:
+        words = "No backup was found."
+    if result.failed or (result.refusals and answer.block):
         is_partial = any(not delivery.error for delivery in result.deliveries)
-        sentence += f" {'Not everything' if is_partial else 'Nothing'} was handed over."
-    return sentence
+        words += f" {'Not everything' if is_partial else 'Nothing'} was handed over."
+    return words
 
 
-def show_what_was_said(view: View, answer: Preflight, most: int = _MOST_TURNS) -> None:
-    """The operator's last few turns. Where the speakers are not known, the last few paragraphs."""
-    own = [said for said in answer.said_since if said.role == "user"]
-    paragraphs = (part for said in answer.said_since[-most:] for part in said.text.split("\n\n") if part.strip())
-    if texts := [said.text for said in own] or list(paragraphs):
-        view.section("said")
-        start = place((own or answer.said_since)[0].origin)
-        last = f"; the last {most} of {len(texts):,}, which start at {start}" if len(texts) > most else ""
-        view.line(Styled(f"{'What you said' if own else 'What was said'} since, which no backup has{last}:", "warn"))
-        for text in texts[-most:]:
-            view.line(f"“{shorten(' '.join(text[:2000].split()), 150)}”", indent=1)
+def _show_the_record(view: View, result: Result, answer: Preflight) -> None:
+    if result.request.command == "next":
+        _show_which_record(view, answer)
+    review.show_questions(view, answer, answer.questions)
+    if answer.overruled:
+        view.section("overruled")
+        view.line(Styled("By picking this backup, you go on despite these:", "warn"))
+        review.show_questions(view, answer, answer.overruled, with_options=False)
+    if answer.block:
+        show_what_was_said(view, answer)
+        review.show_mending(view, answer)
+        _show_what_is_restored(view, answer, answer.block)
+
+
+def _show_which_record(view: View, answer: Preflight) -> None:
+    """Name the record, and say whether the chat that was copied has restored what was pasted into it."""
+    record = answer.record
+    if record is None:
+        return
+    view.section("record")
+    if record.is_kept:
+        view.line("This is your record ", Styled(f"“{record.name}”", "strong"), ".")
+    else:
+        view.line(Styled("This is a new record. ", "warn"), "It is named ", Styled(f"“{record.name}”", "strong"), ".")
+    given = [chat for chat in record.chats if not chat[0].event.origin.save]
+    for restoration in order.restorations(given[0])[-1:] if len(given) == 1 else ():
+        pasted = backup_name(restoration.pasted.seq)
+        if restoration.named_seq in (restoration.pasted.seq, restoration.pasted.block.seq):
+            view.line(Styled(f"The chat says that it has restored {pasted}, which you pasted.", "good"))
+        elif restoration.reply is None and restoration.pasted is record.head and _has_a_reply(given[0]):
+            view.line(Styled(f"The chat has not said that it restored {pasted}. Ask it for its state_seq.", "warn"))
+
+
+def _has_a_reply(chat: order.Chat) -> bool:
+    return any(placed.event.origin.role == "assistant" for placed in chat)
+
+
+def _if_it_is_no_new_record(result: Result, answer: Preflight) -> list[Action]:
+    """Return the ways to rename a record that `next` has just made, or to say that it is an old one."""
+    saved, record = result.saved, answer.record
+    if result.request.command != "next" or not saved or saved.error or not record or record.is_kept:
+        return []
+    editing = Request("records", project=record.id, save=saved.folder)
+    actions = (
+        [] if result.request.name else [Action("rename", "To give it another name", editing._replace(name="NAME"))]
+    )
+    if saved.had_records:
+        actions.append(Action("same-as", "If it goes on from a record that you keep", editing._replace(same_as="NAME")))
+    return actions
+
+
+def show_what_was_said(view: View, answer: Preflight) -> None:
+    """Show all of the operator's turns since the backup, whole, and how the chat ends."""
+    own = [said for said in answer.said_since if said.role != "assistant"]
+    unseen = [said for said in answer.unanswered_talk if not said.text]
+    if not answer.unanswered_talk:
+        return
+    view.section("said")
+    if own:
+        is_the_operators = all(said.role == "user" for said in own)
+        view.line(
+            Styled(f"{'What you said' if is_the_operators else 'What was said'} since, which no backup has:", "warn")
+        )
+        for said in own:
+            _show_a_turn(view, said)
+        last = answer.said_since[-1]
+        if last.role == "assistant":
+            view.line(Styled("The chat ends with: ", "faint"), f"“{_its_end(last.text)}”", indent=1)
+    for chat in dict.fromkeys(chat_name(said.origin) for said in unseen):
+        view.line(Styled(f"You said more in {chat} after this backup. Talk is never kept, so look there.", "warn"))
+
+
+def _show_a_turn(view: View, said: Said) -> None:
+    """Show a turn on one line. Where the speakers are not known, each paragraph is taken for a turn."""
+    texts = [said.text] if said.role else said.text.split("\n\n")
+    for text in filter(str.strip, texts):
+        view.line(f"“{' '.join(text.split())}”", indent=1)
+
+
+def _its_end(text: str, width: int = 200) -> str:
+    words = " ".join(text[-4 * width :].split())
+    return words if len(words) <= width else f"...{words[-width:]}"
 
 
 def _show_what_is_restored(view: View, answer: Preflight, block: Block) -> None:
-    chat = block.origin.conversation
+    head = answer.record.by_block[answer.candidate.id] if answer.record and answer.candidate else None
+    assert head
+    origin = head.original.origin
+    address = origin.conversation.url if origin.conversation else None
+    action_required = (head.original.data or {}).get("operator_action_required")
     rows = [
-        ("Restores", _approvals(block)),
-        ("From", f"{place(block.origin)} ({block.id}){f'  {chat.url}' if chat and chat.url else ''}"),
-        ("Last decision", shorten(block.summary or "", 200)),
-        *(("" if index else "It changed", change) for index, change in enumerate(_last_changes(answer))),
-        ("Passed over", _passed_over(answer)),
+        ("From", "  ".join(filter(None, [chat_name(origin), address]))),
+        ("Approvals", _approvals(block)),
+        ("Last decision", shorten(head.original.summary or "", 300)),
+        ("It asks you to", action_required if isinstance(action_required, str) else ""),
+        ("Details", f"{place(head.block.origin)} ({block.id})"),
     ]
     view.section("restores")
     view.table([(Styled(title, "faint"), value) for title, value in rows if value])
+    changes = (
+        [one for one in differences(head.parent.state, head.state) if not one.is_bookkeeping] if head.parent else []
+    )
+    if changes:
+        view.section("changed")
+        view.line(Styled("What that decision changed:", "faint"))
+        # An addition may be left for the history. A change to an earlier entry is always shown.
+        additions = [change for change in changes if change.before is None]
+        for change in changes:
+            if change not in additions[_MOST_CHANGES:]:
+                view.line(*review.change_in_words(change), indent=1)
+        if len(additions) > _MOST_CHANGES:
+            view.line(f"and {count(len(additions) - _MOST_CHANGES, 'more addition')}", indent=1)
 
 
 def _approvals(block: Block) -> str:
     statuses = Counter(entry["status"] for entry in block.record["authorized_deltas"])
     others = (f"{statuses[status]:,} {words}" for status, words in _OTHER_STATUSES.items() if statuses[status])
-    return ", ".join([f"{count(statuses['persisted'], 'approval')} in force", *others])
+    return ", ".join([f"{statuses['persisted']:,} saved", *others])
 
 
-def _last_changes(answer: Preflight) -> list[str]:
-    """Sources, artifacts and new ids are shown only if nothing else changed."""
-    own = answer.now and answer.now.candidate
-    step = [one for one in own.step() if one.event != "restamped"] if own and own.parent else []
-    step = [one for one in step if one.subject not in ("source", "artifact") and one.event != "renumbered"] or step
-    shown, more = [shorten(str(change), 100) for change in step[:_MOST_CHANGES]], len(step) - _MOST_CHANGES
-    return [*shown, f"and {more:,} more, which the history lists"] if more > 0 else shown
+def _show_the_notes(view: View, answer: Preflight) -> None:
+    view.section("notes")
+    skipped = len(answer.questions) + len(answer.overruled)
+    notes = [found for found in answer.findings[skipped:] if found.severity == "note" and found.code != "settled"]
+    own = [found for found in answer.block.findings if found.code not in _SHOWN_ELSEWHERE] if answer.block else []
+    for _, group in groupby([*notes, *sorted(own, key=lambda found: found.code)], key=lambda found: found.code):
+        alike = list(group)
+        most = len(alike) if alike[0].code == "revoked" else 1 if alike[0] in own else _MOST_NOTES
+        for note in alike[-most:]:
+            is_last_of_more = len(alike) > most and note is alike[-1]
+            view.line(*_note(note), f" ({len(alike) - most:,} more are like this.)" if is_last_of_more else "")
+    earlier = [one for one in answer.answered if not any(one.id in given.ids for given in answer.new_answers)]
+    if earlier:
+        view.line(Styled("Note: ", "warn"), f"This goes by {count(len(earlier), 'answer')} that you gave earlier.")
 
 
-def _passed_over(answer: Preflight) -> str:
-    blocks, echoes = apart_from_echoes(answer.report.blocks)
-    newer = (
-        {block.key for block, _ in answer.now.maybe_newer} if answer.now else set()
-    )  # also those that a pick settled
-    older, repeats = sum(one.origin.live and not one.accepted and one.key not in newer for one in blocks), len(echoes)
-    kinds = ((older, f"{count(older, 'unusable block')} that cannot be newer"), (repeats, count(repeats, "repeat")))
-    return listing(words for number, words in kinds if number)
+def _note(found: Finding) -> list[Part]:
+    words = found.message if found.message.endswith('"') else f"{found.message}."
+    return [Styled("Note: ", "warn"), words]
 
 
-def _show_recovery_mode(view: View) -> None:
+def _show_recovery_mode(view: View, answer: Preflight, in_full: bool) -> None:
+    report = answer.report
+    for block in answer.maybe_newer[-_MOST_BLOCKS:]:
+        view.section("finding")
+        view.line(Styled(sentence(f"{backup_name(block.highest_seq)} {parts.predicate(block)}"), "strong"))
+        faults = [
+            (Styled("Details", "faint"), f"{place(block.origin, one.line)}: {one.message} ({one.code})")
+            for one in parts.first_errors(block)
+        ]
+        view.table(faults)
+        review.advise_on_a_block(view, answer, block)
+    if not in_full or (report.left_out and not report.blocks):
+        return
+    is_a_copy = any(source.format in ("text", "html") for source in report.sources)
+    if not report.blocks and is_a_copy and any(event.origin.role for event in report.events):
+        view.section("last-turns")
+        view.line(_ONLY_THE_LAST_TURNS)
     view.section("recovery-mode")
     view.line("Until the record is back, the next chat is read-only.")
     view.line("It may look at Project Sources and uploads, say what is missing, and plan the recovery.", indent=1)

@@ -9,9 +9,8 @@ from cbg_paste.app.request import Result
 from cbg_paste.present import parts
 from cbg_paste.present.view import Action, Styled, View
 from cbg_paste.recovery.echoes import without_echoes
-from cbg_paste.recovery.groups import Group, last_active
-from cbg_paste.recovery.narrowing import NO_PROJECT
-from cbg_paste.wording import count, listing, seq_of, shorten
+from cbg_paste.recovery.survey import Group, last_active
+from cbg_paste.wording import count, shorten
 
 _LEGEND = {"!": "! rejected", "?": "? seq not readable", "(": "( ) abandoned branch or reasoning"}
 
@@ -26,31 +25,31 @@ def view_of(result: Result) -> View:
     parts.finish(view, result, always_name_sources=bool(blocks))
     if len(groups) > 1:
         request = result.request.again("preflight")
-        view.actions = [Action("project", _title(g), request._replace(project=g.project or NO_PROJECT)) for g in groups]
+        records = [group.record for group in groups if group.record]
+        view.actions = [
+            Action("project", f"To go on with “{one.name}”", request._replace(project=one.id)) for one in records
+        ]
     return view
 
 
 def _title(group: Group) -> str:
-    return f"Project {group.project}" if group.project else "No Project"
+    if group.record is None:
+        return "Of no known record"
+    return f"“{group.record.name}”" + (f" (Project {group.project})" if group.project else "")
 
 
 def _show_groups(view: View, groups: tuple[Group, ...]) -> None:
     tables = [[_row(chat) for chat in group.chats] for group in groups]
     for group, rows in zip(groups, tables, strict=True):
         answer = group.answer
-        codes = listing(dict.fromkeys(hold.code for hold in answer.holds))
-        what = _offer(answer.block) if answer.block else parts.in_a_sentence(answer)[:-1] + f" ({codes})" * bool(codes)
         view.section("project")
-        view.line(Styled(_title(group), "strong"), "  ", parts.verdict(answer), "  ", what)
+        view.line(Styled(_title(group), "strong"), "  ", parts.verdict(answer))
+        view.line(parts.in_a_sentence(answer), indent=1)
         view.table(rows)
     used = "".join(row[2] for rows in tables for row in rows)
     if legend := [meaning for sign, meaning in _LEGEND.items() if sign in used]:
         view.section("legend")
         view.line(Styled("   ".join(legend), "faint"))
-
-
-def _offer(block: Block) -> str:
-    return seq_of(block) + ("" if block.origin.message else f", from {block.origin.path}")
 
 
 def _row(chat: list[Block]) -> tuple[str, str, str, str]:

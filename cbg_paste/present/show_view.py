@@ -3,14 +3,20 @@
 from collections.abc import Callable, Iterator
 
 from cbg_paste.app.request import Result
-from cbg_paste.model import Json
+from cbg_paste.model import Block, Json
 from cbg_paste.present import parts
+from cbg_paste.present.actions import choosing_a_record
 from cbg_paste.present.view import Action, Styled, View
-from cbg_paste.wording import place, seq_of
+from cbg_paste.recovery.verdict import Preflight
+from cbg_paste.wording import backup_name, date_of, day, written_day
 
 
 def _approval(entry: Json) -> tuple[str, str, list[str]]:
-    return entry["delta_id"], entry["scope"], [f"approved {entry['authorized_at']}", entry.get("target", "")]
+    return (
+        entry["delta_id"],
+        entry["scope"],
+        [f"approved {written_day(entry['authorized_at'])}", entry.get("target", "")],
+    )
 
 
 def _conflict(entry: Json) -> tuple[str, str, list[str]]:
@@ -27,7 +33,7 @@ def _source(entry: Json) -> tuple[str, str, list[str]]:
 
 def _artifact(entry: Json) -> tuple[str, str, list[str]]:
     kind = entry["artifact_type"].replace("_", " ")
-    return entry["artifact_id"], entry.get("path_or_label", ""), [kind, f"made {entry['created_at']}"]
+    return entry["artifact_id"], entry.get("path_or_label", ""), [kind, f"made {written_day(entry['created_at'])}"]
 
 
 # Each chapter's key in the JSON, its title, the list and the status that it shows, and how it gives an entry.
@@ -50,26 +56,38 @@ def chapters(state: Json) -> Iterator[tuple[str, list[Json]]]:
 def view_of(result: Result) -> View:
     answer = result.answer
     assert answer
-    block = answer.candidate
-    if answer.block:
-        view = View(Styled("RECORD", "strong"), f"As of {seq_of(answer.block)}, from {place(answer.block.origin)}.")
-    else:
-        rest = f" So this, {seq_of(block)}, may not be your true record." if block else ""
-        view = View(parts.verdict(answer), parts.in_a_sentence(answer) + rest)
+    block = shown_block(answer)
+    view = View(parts.verdict(answer), parts.in_a_sentence(answer))
+    if block and answer.record:
+        when = date_of(block)
+        as_of = f"As of {backup_name(block.highest_seq)}{f', {day(when)}' if when else ''}."
+        if answer.block:
+            view = View(Styled(answer.record.name, "strong"), as_of)
+        else:
+            view.sentence += f" So this may not be your true record. {as_of}"
     parts.show_unread(view, result.report)
     if block:
-        _show_the_record(view, block.record)
+        _show_the_record(view, block.record, [question.now for question in answer.questions])
     parts.show_reading(view, result, always=not block)
-    if not answer.block:
+    if answer.choices:
+        view.actions += choosing_a_record(result.request, answer.choices)[:-1]
+    elif not answer.block:
         view.actions.append(Action("preflight", "Why, and what to do", result.request.again("preflight")))
     return view
 
 
-def _show_the_record(view: View, state: Json) -> None:
+def shown_block(answer: Preflight) -> Block | None:
+    """Return the backup whose record is shown. Of several records none is, until one is chosen."""
+    return None if answer.choices else answer.mended or answer.candidate
+
+
+def _show_the_record(view: View, state: Json, in_question: list[Json | None]) -> None:
     for (name, entries), (_, title, _, _, describe) in zip(chapters(state), _CHAPTERS, strict=True):
         if entries or name == "in_force":
             view.section(name, f"{title} ({len(entries):,})")
-        for entry_id, words, facts in map(describe, entries):
+        for entry in entries:
+            entry_id, words, facts = describe(entry)
             lead = f"{entry_id}: " if entry_id and words else entry_id
             about = f" ({', '.join(filter(None, facts))})" if any(facts) else ""
-            view.line(Styled(lead, "strong"), words, Styled(about, "faint"), indent=1)
+            warning = Styled(" This is in question.", "warn") if entry in in_question else ""
+            view.line(Styled(lead, "strong"), words, Styled(about, "faint"), warning, indent=1)

@@ -38,10 +38,21 @@ class Excerpt(NamedTuple):
     after: str
 
 
+class Option(NamedTuple):
+    """One answer to a question: `field` of a request, set to `value`."""
+
+    label: str
+    field: Literal["accept", "restore"]
+    value: str
+
+
+Item = Line | Table | Excerpt | Option
+
+
 class Section(NamedTuple):
     name: str  # what it is about, for a front end that sets some apart
     title: str
-    items: list[Line | Table | Excerpt]
+    items: list[Item]
 
 
 class Action(NamedTuple):
@@ -53,18 +64,11 @@ class Action(NamedTuple):
     loses: str | None = None
 
 
-class Question(NamedTuple):
-    text: str
-    yes: Action
-    no: Action
-
-
 class View:
     """A headline, then sections, then actions: the first is the one to take."""
 
     def __init__(self, word: Styled | None = None, sentence: str = "", actions: Iterable[Action] = ()) -> None:
         self.word, self.sentence, self.actions = word, sentence, list(actions)
-        self.question: Question | None = None  # to ask before the first action, where someone can answer
         self._sections = [Section("", "", [])]
         self._advice: set[str] = set()
 
@@ -75,7 +79,7 @@ class View:
     def section(self, name: str, title: str = "") -> None:
         self._sections.append(Section(name, title, []))
 
-    def add(self, item: Line | Table | Excerpt) -> None:
+    def add(self, item: Item) -> None:
         self._sections[-1].items.append(item)
 
     def line(self, *parts: Part, indent: int = 0, marker: Part = "") -> None:
@@ -88,5 +92,9 @@ class View:
             self.line(Styled(advice, "faint"), indent=1)
 
     def table(self, rows: Sequence[Sequence[Part]]) -> None:
-        if rows:
+        """Add rows, to the table before them if nothing stands between."""
+        items = self._sections[-1].items
+        if items and isinstance(items[-1], Table):
+            items[-1] = Table([*items[-1].rows, *rows])
+        elif rows:
             self.add(Table(rows))

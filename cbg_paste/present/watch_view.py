@@ -23,6 +23,8 @@ def view_of(event: Event, folder: str) -> View:
         case "kept" if event.answer:
             for path in event.details:
                 view.line(f"Kept as {path}", indent=1)
+            if event.answer.record and not event.answer.record.is_kept:
+                view.line(f"This is a new record: “{event.answer.record.name}”.", indent=1)
             view.line(parts.verdict(event.answer), "  ", parts.in_a_sentence(event.answer))
         case "ended":
             if event.new:

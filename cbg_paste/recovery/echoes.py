@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cbg_paste.model import Block
-from cbg_paste.recovery.sameness import all_content
+from cbg_paste.recovery.entries import content
 
 
 def is_shown_state(block: Block) -> bool:
@@ -22,10 +22,10 @@ def apart_from_echoes(blocks: Sequence[Block]) -> tuple[Sequence[Block], Sequenc
     accepted = [block for block in blocks if block.accepted] if seqs else []
     if not accepted:
         return blocks, ()
-    known = {(block.highest_seq, all_content(block.record)) for block in accepted if block.highest_seq in seqs}
+    known = {(block.highest_seq, content(block.record)) for block in accepted if block.highest_seq in seqs}
     sides: tuple[list[Block], list[Block]] = [], []
     for block in blocks:
-        is_a_repeat = is_shown_state(block) and (block.seq, all_content(block.record)) in known
+        is_a_repeat = is_shown_state(block) and (block.seq, content(block.record)) in known
         sides[is_a_repeat or is_the_template(block)].append(block)
     return sides
 

@@ -21,7 +21,7 @@ def garbled_values(block: Block) -> dict[str, str]:
         return {}
     values = list(_values(block.record))
     has_a_space = any(" " in value for value in values)
-    is_escaped = not any(sighting.bare_markup for sighting in block.sightings)
+    is_escaped = not block.has_bare_markup
     found = {value: kind for value in values if (kind := damage_in(value, is_escaped, has_a_space))}
     if re.search("\n[> ]*\xa0", block.text):  # its indent shows that a mail or editor rewrote runs of spaces
         found |= {value: _SPACES for value in values if re.search("\xa0[ \xa0]| \xa0", value)}

@@ -1,103 +1,88 @@
 """What the operator should know before going on. None of it holds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import pairwise
 
-from cbg_paste.model import Report
-from cbg_paste.recovery.lineage import Snapshot
-from cbg_paste.recovery.sameness import is_unrevoked
-from cbg_paste.recovery.situation import Situation
-from cbg_paste.recovery.states import Change
-from cbg_paste.wording import listing, name, place, quote, seq_range
+from cbg_paste.codes import finding
+from cbg_paste.model import Block, Finding, Json
+from cbg_paste.recovery import order
+from cbg_paste.recovery.backups import Backup
+from cbg_paste.recovery.changes import Trail, is_explained, kind_of_change
+from cbg_paste.recovery.entries import id_of, is_live, is_revoked, list_of, text_of
+from cbg_paste.recovery.records import Record
+from cbg_paste.wording import backup_name, chat_name, count, listing, quote, seq_range
 
-_RECENT_STEPS = 3
-
-
-def _way(now: Situation) -> list[tuple[Snapshot, Snapshot]]:
-    """Each step up to the candidate."""
-    steps, snapshot = [], now.candidate
-    while snapshot.parent:
-        steps.append((snapshot.parent, snapshot))
-        snapshot = snapshot.parent
-    return steps[::-1]
+_WHOLE = 10_000  # characters: a note never hides a part of an entry
 
 
-def newer_accepted(now: Situation) -> Iterator[str]:
-    if (newest := now.lineage.snapshots[-1]).rank > now.candidate.rank:
-        yield f"you picked seq {now.candidate.seq}, but {name(newest.block)} is newer"
+def notes_on(record: Record, path: list[Backup], trail: Trail, state: Json) -> Iterator[Finding]:
+    """Give the notes on the way to the head, and on `state`, which is what would be handed over."""
+    head = path[-1]
+    newest = record.backups[-1]
+    if newest is not head:
+        yield finding("newer-accepted", f"you picked {backup_name(head.seq)}, but number {newest.seq} is newer")
+    yield from _on_state_files(record, path)
+    yield from _on_the_counter(path)
+    yield from _on_named_changes(trail)
+    yield from _on_the_state(state)
 
 
-def counter_restarted(now: Situation) -> Iterator[str]:
-    for earlier, later in _way(now) if now.candidate.run else ():
-        if later.restarts:
-            yield f"the chat started counting again: {name(later.block)} came after seq {earlier.seq}, and adds to it"
+def _on_state_files(record: Record, path: list[Backup]) -> Iterator[Finding]:
+    """CBG finds a SESSION_STATE.json among a Project's Sources by itself, and stops where its evidence conflicts."""
+    head = path[-1]
+    for backup in record.backups:
+        files = [copy for copy in backup.copies if not copy.is_delta and not copy.origin.save and not copy.origin.time]
+        if backup is head or not files or backup.rank > head.rank:
+            continue
+        lacking = len(head.words - backup.words)
+        behind = f"it is at number {backup.seq}, {count(max(1, head.rank - backup.rank), 'step')} behind"
+        lacks = f", and lacks {count(lacking, 'approval')}" if lacking else ""
+        advice = "If it is one of your Project's Sources, you must replace it"
+        yield finding("state-file-behind", f"{chat_name(files[0].origin)} is out of date: {behind}{lacks}. {advice}")
 
 
-def earlier_sign(now: Situation) -> Iterator[str]:
-    """A chat that was started from the last backup cannot know what the old chat did after it."""
-    recent = {earlier for earlier, _ in _way(now)[-_RECENT_STEPS:]} if now.open_signs else set()
-    for sign, seen in now.open_signs:
-        if (stood_at := now.lineage.at(seen.after)) in recent and stood_at and (sign, seen) not in now.signs[:50]:
-            yield f"an earlier chat may have decided something after seq {stood_at.seq}, at {place(sign.origin)}"
+def _on_the_counter(path: list[Backup]) -> Iterator[Finding]:
+    gaps = []
+    for parent, child in pairwise(path):
+        if order.is_restart(child):
+            message = f"the chat started counting again: number {child.seq} came after number {parent.seq}"
+            yield finding("counter-restarted", message)
+        elif not order.follows_at_once(child) and not child.mends:
+            gaps.append(seq_range(parent.seq + 1, child.seq - 1))
+    if gaps:
+        yield finding("seq-gap", f"no usable backup has the number {listing(gaps)}, and none of them is needed")
 
 
-def revoked(now: Situation) -> Iterator[str]:
-    in_force = {
-        a
-        for a, entry in zip(now.approvals.of[now.candidate], now.candidate.entries, strict=True)
-        if is_unrevoked(entry)
-    }
-    for approval in now.approvals.all:
-        if approval.revoked and approval not in in_force:
-            entry = approval.revoked.fields
-            yield f"approval {entry['delta_id']} is revoked: {quote(entry['scope'], 300)}"
+def _on_named_changes(trail: Trail) -> Iterator[Finding]:
+    """What a decision names is never asked about, but it is shown. A revocation shows in the state itself."""
+    for step in trail.steps:
+        for change in step:
+            backup, before, after = change
+            kind = kind_of_change(before, after)
+            if before is None or kind in (None, "revoked") or not is_explained(change):
+                continue
+            message = f"{backup_name(backup.seq)} {kind} {list_of(before).noun} {id_of(before)}, {_quoted(before)}"
+            if after and kind == "reworded":
+                message += f", as {_quoted(after)}"
+            yield finding("entries-changed", message)
 
 
-def open_conflicts(now: Situation) -> Iterator[str]:
-    for entry in now.candidate.state["open_conflicts"]:
-        if entry["status"] == "open":
-            yield f"conflict {entry['conflict_id']} is open: {quote(entry['description'], 300)}"
+def _on_the_state(state: Json) -> Iterator[Finding]:
+    for entry in filter(is_revoked, state["authorized_deltas"]):
+        yield finding("revoked", f"approval {id_of(entry)} is revoked: {_quoted(entry)}")
+    for entry in filter(is_live, state["open_conflicts"]):
+        yield finding("open-conflicts", f"conflict {id_of(entry)} is open: {_quoted(entry)}")
+    for entry in filter(is_live, state["pending_decisions"]):
+        yield finding("blocking-decisions", f"question {id_of(entry)} blocks the work: {_quoted(entry)}")
 
 
-def blocking_decisions(now: Situation) -> Iterator[str]:
-    for entry in now.candidate.state["pending_decisions"]:
-        if entry.get("blocking"):
-            yield f"decision {entry['decision_id']} blocks the work: {quote(entry['question'], 300)}"
+def _quoted(entry: Json) -> str:
+    return quote(text_of(entry), _WHOLE)
 
 
-def entries_changed(now: Situation) -> Iterator[str]:
-    for earlier, later in _way(now):
-        for change in filter(_is_suspect, later.step(additions=False)):
-            shown = change._replace(event="vanished") if change.after is None else change
-            yield f"from seq {earlier.seq} to {later.seq}, {shown}"
-
-
-def _is_suspect(change: Change) -> bool:
-    if change.before and change.after is None:
-        return bool(change.before.get("status") == "open" or change.before.get("blocking"))
-    return change.subject == "approval" and change.event == "changed"
-
-
-def seq_gap(now: Situation) -> Iterator[str]:
-    steps = ((earlier.seq, later.seq) for earlier, later in _way(now) if not later.restarts)
-    if gaps := [seq_range(low + 1, high - 1) for low, high in steps if high - low > 1]:
-        yield f"there is no accepted snapshot for seq {listing(gaps)}"
-
-
-def newer_abandoned(report: Report, candidate: Snapshot | None) -> Iterator[str]:
-    floor = candidate.seq if candidate else -1
-    for block in report.blocks:
-        if not block.origin.live and block.highest_seq is not None and block.highest_seq > floor:
-            where = "on an abandoned branch" if block.origin.aside == "abandoned" else "in the model's reasoning"
-            yield f"{name(block)} ({block.id}) is {where}, so it does not count"
-
-
-NOTES: dict[str, Callable[[Situation], Iterator[str]]] = {
-    "newer-accepted": newer_accepted,
-    "counter-restarted": counter_restarted,
-    "earlier-sign": earlier_sign,
-    "revoked": revoked,
-    "open-conflicts": open_conflicts,
-    "blocking-decisions": blocking_decisions,
-    "entries-changed": entries_changed,
-    "seq-gap": seq_gap,
-}
+def notes_on_other_branches(blocks: list[Block], head: Backup | None) -> Iterator[Finding]:
+    for block in blocks:
+        if not block.origin.live and order.has_a_higher_seq(block, head):
+            where = "in a reply that was replaced" if block.origin.aside == "abandoned" else "in the model's reasoning"
+            message = f"{backup_name(block.highest_seq)} ({block.id}) is {where}, so it does not count"
+            yield finding("newer-abandoned", message)

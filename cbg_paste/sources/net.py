@@ -53,6 +53,3 @@ class Net:
         """Markup may cut a sight short, so the start of one that was read is accounted for too."""
         missed = self.shown - self._read
         return missed and missed - {sight[:size] for sight in self._read for size in range(len(sight))}
-
-    def highest_seq_caught(self) -> int | None:
-        return max((int(sight.split()[0]) for sight in self.caught() if sight), default=None)

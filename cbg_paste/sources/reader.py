@@ -15,10 +15,9 @@ from cbg_paste.sources.copies import Copy
 from cbg_paste.sources.files import Given, cannot_open, files_of, stream_file
 from cbg_paste.sources.formats import read
 from cbg_paste.sources.net import NOT_READ_WHOLE, Net
+from cbg_paste.wording import CLIPBOARD
 
 Progress = Callable[[int, int], None]  # bytes read, and bytes known of
-
-CLIPBOARD = "clipboard"
 
 
 def read_sources(
@@ -140,7 +139,7 @@ class _Reader:
             source = Unreadable("wrong-encoding", cause).of(file.path)
         if not source.error and source.skipped != REPEATS and net.caught():
             source = NOT_READ_WHOLE.of(file.path)._replace(format=source.format)
-        yield source._replace(unread_seq=net.highest_seq_caught()) if source.error else source
+        yield source._replace(size=max(file.size, self._done - done)) if source.error else source
         self._done = max(self._done, done + file.size)
 
     def _counted(self, chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -7,7 +7,6 @@ from cbg_paste.markers import Haystack, has_marker
 from cbg_paste.model import Message, Origin, Source
 from cbg_paste.sources.base import File, Opened, Read, Unreadable
 from cbg_paste.sources.bundle import holds_conversations
-from cbg_paste.sources.kept import kept_message
 
 _EMPTY = "it is empty, so if it should hold a chat, save that again"
 _STARTS_AS_JSON = rb'\s*+(?:\[\s*+)*(?:\{\s*["}]|\[\s*(?:["\]]|null))|"[^"\n]*\\[n"]'
@@ -46,17 +45,13 @@ def _is_a_table(it: Opened, data: bytes) -> bool:
     return not re.search(rb'(?:state_seq|CANON_STATE_DELTA)(?:"[^"]|\xe2\x80\x9d)', data)
 
 
-def as_message(text: str, path: str) -> Message:
-    return kept_message(text, path) or Message(text, Origin(path, path), is_alone=True)
-
-
 def read_plain(file: File, data: bytes) -> Read:
     is_empty = not data or data.isspace()
     if is_empty and (holds_conversations(file.name) or "session_state" in file.name):
         raise Unreadable("damaged", "it is empty; download or export it again")
     if holds_conversations(file.name) and not has_marker(data):
         raise Unreadable("damaged", "it is not JSON; download or export it again")
-    yield as_message(to_text(data), file.path)
+    yield Message(to_text(data), Origin(file.path, file.path), is_alone=True)
     if b"\0" in data and has_marker(b"".join(re.findall(rb"([^\0])\0", data))):
         raise Unreadable("not-read-whole", "a part of it is UTF-16, and holds a block; copy that part into a new file")
     if _ends_inside_a_json_line(data):

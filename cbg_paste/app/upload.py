@@ -1,0 +1,33 @@
+"""Where the state goes for uploading. CBG looks for one name, so the file keeps it, day after day."""
+
+import os
+
+from cbg_paste.api import check
+from cbg_paste.recovery.entries import content
+from cbg_paste.recovery.verdict import Preflight
+
+STATE_FILE = "SESSION_STATE.json"
+
+
+def place_for(answer: Preflight) -> str:
+    """Return a path that is named as CBG expects, and at which nothing would be lost."""
+    is_a_source = any(_is_the_same_file(source.path, STATE_FILE) for source in answer.report.sources)
+    if not os.path.lexists(STATE_FILE) or (holds_a_known_state(STATE_FILE, answer) and not is_a_source):
+        return STATE_FILE
+    block = answer.mended or answer.candidate
+    assert block
+    return os.path.join(f"backup-{block.highest_seq}-{block.id}", STATE_FILE)
+
+
+def holds_a_known_state(path: str, answer: Preflight) -> bool:
+    """Return whether a file is nothing but a state that the record's backups have too, so that it may be replaced."""
+    blocks = check(path).blocks if os.path.isfile(path) else ()
+    if answer.record is None or len(blocks) != 1 or blocks[0].is_delta or not blocks[0].accepted:
+        return False
+    known = [backup.state for backup in answer.record.backups if backup.seq == blocks[0].seq]
+    known += [answer.mended.record] if answer.mended else []
+    return content(blocks[0].record) in map(content, known)
+
+
+def _is_the_same_file(one: str, other: str) -> bool:
+    return os.path.basename(one).lower() == other.lower() and os.path.realpath(one) == os.path.realpath(other)
