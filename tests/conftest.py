@@ -113,17 +113,35 @@ def run_on_a_terminal(words, typed="", cwd=None, **extra):
 
 
 def holds(report):
-    return [hold.code for hold in preflight(report).holds]
+    return holds_of(preflight(report))
+
+
+def holds_of(answer):
+    return list(dict.fromkeys(found.code for found in answer.findings if found.severity == "error"))
+
+
+def rows(names, table):
+    """Runs a test for each row of a table, under the row's name."""
+    return pytest.mark.parametrize(names, table.values(), ids=table)
 
 
 @pytest.fixture
-def verdict(write):
+def answer_on(write):
+    """The pre-flight on some texts, each in a file of its own."""
+
+    def run(*texts, **answers):
+        return preflight(check(*(write(f"{number}.txt", text) for number, text in enumerate(texts))), **answers)
+
+    return run
+
+
+@pytest.fixture
+def verdict(answer_on):
     """The holds, or else the seq that is ready. The order of the files must not matter."""
 
     def judge(*texts):
-        paths = [write(f"{number}.txt", text) for number, text in enumerate(texts)]
-        answers = [preflight(check(*order)) for order in (paths, paths[::-1])]
-        (result,) = {" ".join(dict.fromkeys(h.code for h in a.holds)) or a.block.state["state_seq"] for a in answers}
+        answers = [answer_on(*order) for order in (texts, texts[::-1])]
+        (result,) = {" ".join(holds_of(answer)) or answer.block.state["state_seq"] for answer in answers}
         return result
 
     return judge

@@ -145,6 +145,41 @@ def mode_c(value):
     return edited(value, "decision.mode", "C")
 
 
+def step(seq, decision, value):
+    """A delta whose decision has just these words."""
+    assert value["seq"] == seq
+    return {
+        **value,
+        "decision": {"mode": "B", "summary": decision, "authorized_delta": decision, "affected_targets": []},
+    }
+
+
+def first(value, **fields):
+    """With these fields in its first approval."""
+    for name, new in fields.items():
+        value = edited(value, f"{ENTRY}.0.{name}", new)
+    return value
+
+
+def revoked(value):
+    return first(value, status="revoked")
+
+
+def without(value, index):
+    return edited(value, f"{ENTRY}.{index}", ...)
+
+
+def of_the_choir(seq):
+    """A delta of another record, which shares no approval with the library's."""
+    entries = [{**approval(n), "delta_id": f"S-{n}", "scope": f"Sing piece {n}"} for n in range(1, seq + 1)]
+    return step(seq, f"Sing piece {seq}", delta(seq, authorized_deltas=entries))
+
+
+def export(*chats):
+    """An export whose chats are each given as their start and their messages."""
+    return json.dumps([conversation(f"At {start}", *messages, start=start) for start, *messages in chats])
+
+
 def message(text, role="assistant", **fields):
     text = text if isinstance(text, str) else reply(text)
     return {"author": {"role": role}, "content": {"content_type": "text", "parts": [text]}, **fields}

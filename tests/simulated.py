@@ -6,6 +6,8 @@ import random
 
 from made_up import DRAFT, LABEL, SAFE, delta, paste, reply, when
 
+from cbg_paste.recovery.entries import plain
+
 WORDS = "lend renew shelve repair donate reserve catalogue insure label weed display archive".split()  # noqa: SIM905
 THINGS = "atlases comics DVDs journals maps novels puzzles scores e-readers tools seeds games".split()  # noqa: SIM905
 SPEAKERS = [("You said:", "ChatGPT said:"), ("Du hast gesagt:", "ChatGPT hat gesagt:"), ("## Prompt:", "## Response:")]
@@ -18,6 +20,7 @@ class Project:
         self.scopes = [f"We {verb} {thing} - “{seed}”" for verb in WORDS for thing in THINGS]
         self.rng.shuffle(self.scopes)
         self.chats, self.entries, self.seq, self.tick, self.last = [], [], 0, 0, None
+        self.approved, self.revoked = set(), set()  # what the operator really decided, in plain words
         self.open_a_chat()
         self.approve()
         self.approve()
@@ -51,6 +54,7 @@ class Project:
         self.entries.append(
             {"delta_id": f"A-{number}", "authorized_at": when(number), "scope": scope, "status": "persisted"}
         )
+        self.approved.add(plain(scope))
         return scope
 
     def in_force(self):
@@ -75,18 +79,31 @@ class Project:
     def restyle(self):
         self.rng.shuffle(self.entries)
         for entry in self.entries:
-            entry["scope"] = entry["scope"].swapcase().replace("“", '"').replace(" - ", "—").rstrip(".") + "."
+            entry["scope"] = entry["scope"].swapcase().replace("“", '"').replace(" - ", " — ").rstrip(".") + "."
         self.approve()
 
+    def untouched(self):
+        """An approval in force that no slip has changed."""
+        sound = [entry for entry in self.in_force() if plain(entry["scope"]) in self.approved]
+        if not sound:
+            self.approve()
+        return self.rng.choice(sound or self.entries[-1:])
+
     def amend(self):
-        entry = self.rng.choice(self.in_force())
-        entry["scope"] = self.scopes.pop()
+        entry = self.untouched()
+        self.approved.remove(plain(entry["scope"]))
+        entry["scope"] += f" from week {self.tick}"
+        self.approved.add(plain(entry["scope"]))
         self.print(f"Amend {entry['delta_id']}")
 
     def revoke(self):
         self.approve()
-        self.rng.choice(self.in_force())["status"] = "revoked"
-        self.print("Take one rule back")
+        entry = self.untouched()
+        entry["status"] = "revoked"
+        self.approved.remove(plain(entry["scope"]))
+        self.revoked.add(plain(entry["scope"]))
+        self.print(f"Take {entry['delta_id']} back")
+        return entry
 
     def drop_the_revoked(self):
         self.entries = self.in_force()
@@ -109,32 +126,31 @@ class Project:
         self.say("Yes.", text[: self.rng.randrange(len(LABEL), len(text) - 9)])
         self.say("Again.", text)
 
-    HARMLESS = (approve, renumber, restamp, restyle, amend, revoke, drop_the_revoked, restart_the_counter, decline)
-    HARMLESS += (show_the_state, cut_and_resend, open_a_chat)
+    WITHIN_A_CHAT = (approve, renumber, restamp, restyle, amend, revoke, drop_the_revoked, decline, show_the_state)
+    HARMLESS = (*WITHIN_A_CHAT, cut_and_resend, restart_the_counter, open_a_chat)
 
-    def go_on(self, steps):
-        for step in self.rng.choices(self.HARMLESS, k=steps):
+    def go_on(self, steps, kinds=HARMLESS):
+        for step in self.rng.choices(kinds, k=steps):
             step(self)
         return self
 
     # What does. Each gives the entries that the record should have.
 
     def prune(self):
-        lost = self.rng.choice(self.in_force())
+        lost = self.untouched()
         self.entries.remove(lost)
         self.approve()
         return [lost, *self.entries]
 
     def rewrite(self):
-        entry = self.rng.choice(self.in_force())
+        entry = self.untouched()
         true = dict(entry)
         entry["scope"] = f"Never {entry['scope']}"
         self.approve()
         return [true if other is entry else other for other in self.entries]
 
     def resurrect(self):
-        self.revoke()
-        entry = next(entry for entry in self.entries if entry["status"] == "revoked")
+        entry = self.revoke()
         true = dict(entry)
         entry["status"] = "persisted"
         self.approve()
@@ -192,5 +208,12 @@ class Project:
         )
         return self.entries
 
-    LOSSES = (prune, rewrite, resurrect, paste_a_stale_delta, install_afresh)
+    def revoke_the_wrong_one(self):
+        entry = self.untouched()
+        true = dict(entry)
+        entry["status"] = "revoked"
+        self.approve()
+        return [true if other is entry else other for other in self.entries]
+
+    LOSSES = (prune, rewrite, resurrect, revoke_the_wrong_one, paste_a_stale_delta, install_afresh)
     SLIPS = (*LOSSES, forget_the_delta, forget_the_entry, send_only_the_change, garble, give_an_example)

@@ -20,6 +20,9 @@ _SCOPE = "Rebuild the record from the evidence at hand"
 def next_steps(result: Result, answer: Preflight) -> list[Action]:
     request = result.request
     same = request.with_its_answers()
+    if request.command == "next" and answer.record and result.saved and not result.saved.error:
+        # All is kept now, so the command needs neither the chat nor the answers. Copying it replaces the chat anyway.
+        same = Request("next", clipboard=True, project=answer.record.id, save=request.save)
     if result.failed:
         return _after_a_failure(result.failed, request, same._replace(purpose=request.purpose, scope=request.scope))
     if request.purpose == "ask-again" and result.deliveries:
@@ -117,7 +120,7 @@ def _keeping_everything(request: Request, questions: tuple[Question, ...]) -> li
 def loss(question: Question) -> str | None:
     """Return what is given up by accepting."""
     if question.was:
-        what = "the earlier form of " if question.now else ""
+        what = "this form of " if question.now else ""
         return f"{what}{quote(text_of(question.was), 60)}"
     if question.kind == "unread":
         return f"whatever is in {question.detail}"

@@ -13,7 +13,7 @@ from cbg_paste.recovery.differences import differences
 from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import backup_name, chat_name, count, place, sentence, shorten
 
-_MOST_CHANGES, _MOST_NOTES, _MOST_BLOCKS = 5, 3, 3
+_MOST_TURNS, _MOST_CHANGES, _MOST_NOTES, _MOST_BLOCKS = 200, 5, 3, 3
 _SHOWN_ELSEWHERE = ("guide-form", "cleaned", "odd-basis", "approval-pending")
 _OTHER_STATUSES = {"pending_persistence": "approved but not yet saved", "revoked": "revoked"}
 _WHERE_TO_LOOK = (
@@ -125,8 +125,7 @@ def show_what_was_said(view: View, answer: Preflight) -> None:
         view.line(
             Styled(f"{'What you said' if is_the_operators else 'What was said'} since, which no backup has:", "warn")
         )
-        for said in own:
-            _show_a_turn(view, said)
+        _show_turns(view, own)
         last = answer.said_since[-1]
         if last.role == "assistant":
             view.line(Styled("The chat ends with: ", "faint"), f"“{_its_end(last.text)}”", indent=1)
@@ -134,10 +133,13 @@ def show_what_was_said(view: View, answer: Preflight) -> None:
         view.line(Styled(f"You said more in {chat} after this backup. Talk is never kept, so look there.", "warn"))
 
 
-def _show_a_turn(view: View, said: Said) -> None:
-    """Show a turn on one line. Where the speakers are not known, each paragraph is taken for a turn."""
-    texts = [said.text] if said.role else said.text.split("\n\n")
-    for text in filter(str.strip, texts):
+def _show_turns(view: View, turns: list[Said]) -> None:
+    """Show each turn on one line. Where the speakers are not known, each paragraph is taken for a turn."""
+    texts = [text for said in turns for text in ([said.text] if said.role else said.text.split("\n\n"))]
+    texts = [text for text in texts if text.strip()]
+    if len(texts) > _MOST_TURNS:
+        view.line(f"{count(len(texts) - _MOST_TURNS, 'earlier turn')} from {place(turns[0].origin)} on, and:", indent=1)
+    for text in texts[-_MOST_TURNS:]:
         view.line(f"“{' '.join(text.split())}”", indent=1)
 
 

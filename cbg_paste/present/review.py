@@ -50,8 +50,9 @@ def show_step(view: View, answer: Preflight, step: Sequence[Question], with_opti
 
 def show_entry(view: View, question: Question) -> None:
     was, now = question.was, question.now
-    if was and now:
-        view.line(f"{id_of(now)}: ", *difference(was, now), indent=1)
+    earlier, later = question.in_order
+    if earlier and later and now:
+        view.line(f"{id_of(now)}: ", *difference(earlier, later), indent=1)
     elif was:
         lead = "You would lose" if question.answer is None else "It is"
         view.line(f"{lead} ", Styled(f"“{text_of(was)}”", "strong"), indent=1)

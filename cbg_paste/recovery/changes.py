@@ -48,7 +48,7 @@ class EntryChange(NamedTuple):
     @property
     def is_named(self) -> bool:
         entry = self.before or self.after
-        return entry is not None and names_id(self.backup.decision, entry)
+        return entry is not None and names_id(self.backup.decision, entry, even_a_number=bool(self.backup.mends))
 
 
 def changes_in(backup: Backup) -> list[EntryChange]:
@@ -253,7 +253,9 @@ class _Review:
         elif is_a_repeat and backup.decision and not backup.mends:
             self._ask("added", backup, None, entry)
         elif is_passed_over and order.follows_at_once(backup):
-            if meaning(entry) not in self._from_other_branches and not _is_in_the_decision(entry, backup):
+            # The step before may have decided it, and failed to record it.
+            was_decided = _is_in_the_decision(entry, backup) or _is_in_the_decision(entry, backup.parent)
+            if not was_decided and meaning(entry) not in self._from_other_branches:
                 self._ask("added", backup, None, entry)
 
     def _follow_up(self, change: EntryChange, question: Question, raised_by: Backup) -> None:

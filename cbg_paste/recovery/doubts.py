@@ -208,7 +208,9 @@ def _asking(kind: str, placed: Placed) -> Question:
 def _offering(question: Question, offers: list[tuple[Json, Json | None]] | list[tuple[Json, None]]) -> list[Question]:
     """Return one question for each entry on offer, or else the question itself."""
     offered = [
-        question._replace(id=question_id("offer", meaning(was)), was=copy_of(was), now=copy_of(now))
+        question._replace(
+            id=question_id("offer", meaning(was)), was=copy_of(was), now=copy_of(now), also=(question.id,)
+        )
         for was, now in offers
     ]
     return offered or [question]

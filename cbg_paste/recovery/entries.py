@@ -42,7 +42,7 @@ _TOKEN = rf"[{_SPACELESS_SCRIPTS}]|[^\W{_SPACELESS_SCRIPTS}]+"
 def plain(text: str) -> str:
     """Return a text without its letter case, runs of spaces, style of quotes and dashes, and final full stop."""
     text = normalize("NFC", text).casefold().translate(_PLAIN_PUNCTUATION).replace("--", "-")
-    return " ".join(text.split()).rstrip(".。")
+    return " ".join(text.split()).rstrip(".。 ")
 
 
 def tokens(text: str) -> list[str]:
@@ -104,10 +104,12 @@ def says_the_same(before: Json, after: Json) -> bool:
     return meaning(before) == meaning(after) and not is_retargeted(before, after)
 
 
-def names_id(decision: str, entry: Json) -> bool:
+def names_id(decision: str, entry: Json, even_a_number: bool = False) -> bool:
     """Return whether a decision names an entry's id. "Amend AD-2" names AD-2, but not AD-21, and "2" names nothing."""
     name = id_of(entry).casefold()
-    if not name.strip(" 0123456789") or name not in decision.casefold():
+    if name not in decision.casefold():
+        return False
+    if not name.strip(" 0123456789") and not even_a_number:
         return False
     return bool(re.search(rf"(?<![a-z0-9_-]){re.escape(name)}(?![a-z0-9_]|[-.][0-9])", decision.casefold()))
 

@@ -32,7 +32,9 @@ def mended_backup(head: Backup, answered: list[Question], also_answers: list[str
     state.pop("last_state_hash", None)
     state.update(state_seq=seq, updated_at=time)
     entries = [entry for question in restored for entry in (question.was, question.now) if entry]
-    question_ids = dict.fromkeys([*(question.id for question in answered), *also_answers])
+    question_ids = dict.fromkeys(
+        [*(one for question in answered for one in (question.id, *question.also)), *also_answers]
+    )
     changes = f"Changes {listing(dict.fromkeys(changed_ids), len(changed_ids))}."
     delta = {
         "type": DELTA_TYPE,

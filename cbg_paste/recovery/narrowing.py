@@ -1,12 +1,12 @@
 """Narrows a report to one record, or to a part of its exports."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import datetime
 from unicodedata import combining, normalize
 
 from cbg_paste.model import Origin, Refused, Report
-from cbg_paste.recovery.records import Record, records_in, unread_sources
+from cbg_paste.recovery.records import Record, records_in, threads_of, unread_sources
 from cbg_paste.wording import listing, quote
 
 NO_PROJECT = "none"
@@ -41,11 +41,6 @@ def narrow(
         return since is None or time is None or time >= since.timestamp()
 
     return only(report, records, stays)
-
-
-def threads_of(records: Sequence[Record]) -> set[str]:
-    own = {origin.thread for record in records for origin in record.origins}
-    return own | {chat[0].event.origin.thread for record in records for chat in record.guests}
 
 
 def only(report: Report, records: list[Record], stays: Callable[[Origin], bool]) -> Report:

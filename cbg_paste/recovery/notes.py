@@ -83,6 +83,10 @@ def _quoted(entry: Json) -> str:
 def notes_on_other_branches(blocks: list[Block], head: Backup | None) -> Iterator[Finding]:
     for block in blocks:
         if not block.origin.live and order.has_a_higher_seq(block, head):
-            where = "in a reply that was replaced" if block.origin.aside == "abandoned" else "in the model's reasoning"
+            where = (
+                "in a part of the chat that is not live"
+                if block.origin.aside == "abandoned"
+                else "in the model's reasoning"
+            )
             message = f"{backup_name(block.highest_seq)} ({block.id}) is {where}, so it does not count"
             yield finding("newer-abandoned", message)

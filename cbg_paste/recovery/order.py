@@ -61,12 +61,22 @@ class Groups(Generic[Member]):
 class Placed:
     """An event at its place in a chat."""
 
-    __slots__ = ("backup", "event", "highest_later_seq", "moves_its_chat", "next_backup", "prompt", "stood_at")
+    __slots__ = (
+        "backup",
+        "counter",
+        "event",
+        "highest_later_seq",
+        "moves_its_chat",
+        "next_backup",
+        "prompt",
+        "stood_at",
+    )
 
     def __init__(self, event: Event, stood_at: Backup | None, prompt: Said | None) -> None:
         self.event = event
         self.stood_at = stood_at
         self.prompt = prompt  # what the operator said last before it
+        self.counter: int | None = None  # the lower seq under which the chat has printed its record again
         self.backup: Backup | None = None  # of an accepted block
         self.moves_its_chat = False  # to that backup
         self.next_backup: Block | None = None  # the block with which the chat went on to a new backup
@@ -99,6 +109,7 @@ def _follow(events: list[Event], backup_of: dict[int, Backup], links: list[tuple
     chats: list[Chat] = [[]]
     current: Backup | None = None
     prompt: Said | None = None
+    counter: int | None = None
     shown: set[Backup] = set()
     for event in events:
         backup = backup_of.get(id(event))
@@ -106,6 +117,7 @@ def _follow(events: list[Event], backup_of: dict[int, Backup], links: list[tuple
             chats.append([])
             current = None
         placed = Placed(event, current, prompt)
+        placed.counter = counter
         chats[-1].append(placed)
         if isinstance(event, Said) and event.role == "user":
             prompt = event
@@ -116,7 +128,9 @@ def _follow(events: list[Event], backup_of: dict[int, Backup], links: list[tuple
             backup.arrivals.append(event)
             if current and not is_pasted(event):
                 links.append((current, backup))
-            current, placed.moves_its_chat = backup, True
+            current, counter, placed.moves_its_chat = backup, None, True
+        elif backup not in shown and not is_pasted(event) and backup.words == current.words:
+            counter = backup.seq
         shown.add(backup)
     for chat in chats:
         _look_ahead(chat)
@@ -239,6 +253,8 @@ def _distance(earlier: Backup, later: Backup) -> int:
 
 
 def _may_precede(earlier: Backup, later: Backup) -> bool:
+    if _are_strangers(earlier, later):
+        return False
     if earlier.seq >= later.seq:
         return _continues(later, earlier)
     if not is_later(earlier, later):
@@ -305,7 +321,7 @@ def is_out_of_order(backup: Backup, head: Backup, was_printed_after: bool) -> bo
 def _is_no_earlier_step(lower: Backup, higher: Backup) -> bool:
     """Return whether a later state with a lower seq has no approvals, or the same approvals and other content."""
     if not lower.approvals:
-        return bool(higher.approvals)
+        return True
     return lower.words == higher.words and content(lower.state) != content(higher.state)
 
 
@@ -424,6 +440,8 @@ class Timeline:
         is_higher = seq is not None and seq > reference.seq
         if placed.stood_at is None and is_before(event.origin.time, self.head):
             return isinstance(event, Block) and (seq or 0) > self._seqs[-1]
+        if isinstance(event, Sign) and placed.counter is not None and seq == placed.counter + 1 != reference.seq:
+            return True
         if isinstance(event, Sign):
             return seq is None or (is_higher and not self._is_from_before_a_restart(event, reference))
         if is_higher or event.origin.role == "tool":

@@ -96,6 +96,7 @@ class Question(NamedTuple):
     detail: str = ""
     excerpt: str = ""  # the chat's own words that raised it, if they are no entry
     answer: Reply | None = None
+    also: tuple[str, ...] = ()  # the ids of the doubt behind it, and of other questions about the same entry
 
     @property
     def code(self) -> str:
@@ -104,6 +105,12 @@ class Question(NamedTuple):
     @property
     def can_restore(self) -> bool:
         return self.was is not None or self.now is not None
+
+    @property
+    def in_order(self) -> tuple[Json | None, Json | None]:
+        """Its two entries, the earlier first. What another chat or an unusable block has came after the head's."""
+        is_from_elsewhere = self.kind in ("fork", "rival", "unusable", "other-branch", "lower-seq")
+        return (self.now, self.was) if is_from_elsewhere else (self.was, self.now)
 
     @property
     def says(self) -> str:

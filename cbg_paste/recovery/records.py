@@ -5,6 +5,7 @@ belongs to the record of its backups. A chat with no backup belongs to the recor
 the approvals in its unusable blocks. If it fits none, it is a guest in each record that it could be about.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
@@ -226,6 +227,12 @@ def records_to_choose_from(records: list[Record]) -> list[Record]:
     return given if any(record.is_kept for record in given) else with_blocks
 
 
+def threads_of(records: Sequence[Record]) -> set[str]:
+    """Return the threads of these records' own chats and of their guests."""
+    own = {origin.thread for record in records for origin in record.origins}
+    return own | {chat[0].event.origin.thread for record in records for chat in record.guests}
+
+
 def unread_sources(report: Report, chosen: Sequence[Record], records: list[Record]) -> list[Source]:
     """Return the sources that were not read, apart from those that are known to be of other records."""
     if not report.unread:
@@ -233,6 +240,7 @@ def unread_sources(report: Report, chosen: Sequence[Record], records: list[Recor
     own_ids = {name for record in chosen for name in (*record.by_block, *record.projects)}
     other_ids = {name for record in records for name in (*record.by_block, *record.projects)} - own_ids
     has_projects = any(record.projects for record in chosen)
+    threads = threads_of(chosen)
     read_again = read_again_since_saved(report, chosen)
 
     def matters(source: Source) -> bool:
@@ -241,7 +249,11 @@ def unread_sources(report: Report, chosen: Sequence[Record], records: list[Recor
             return True
         if sent.save:
             return sent.save.record not in other_ids and source not in read_again
-        return not (sent.project and has_projects) or sent.project in own_ids
+        if sent.project:
+            return sent.project in own_ids or not has_projects
+        # CBG runs in a Project, so what was sent in an unrelated chat outside it is no backup, unless its name says so.
+        is_unrelated = has_projects and sent.message is not None and sent.thread not in threads
+        return not is_unrelated or bool(re.search("(?i)state|delta", file_name(source.path)))
 
     return [source for source in report.unread if matters(source)]
 

@@ -2,18 +2,17 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from datetime import date
 from typing import Literal, NamedTuple
 
 from cbg_paste.codes import finding
-from cbg_paste.judge.remarks import is_remark
 from cbg_paste.model import Answer, Block, Finding, Refused, Report, Said, Source
-from cbg_paste.recovery import order
+from cbg_paste.recovery import answers, order
+from cbg_paste.recovery.answers import ALL, Replies
 from cbg_paste.recovery.backups import Backup, Route, route
 from cbg_paste.recovery.changes import Trail, questions_about_changes
-from cbg_paste.recovery.doubts import Doubts, new_approval, question_about_a_source, questions_about_the_head
+from cbg_paste.recovery.doubts import Doubts, question_about_a_source, questions_about_the_head
 from cbg_paste.recovery.echoes import is_the_template
-from cbg_paste.recovery.entries import meaning, plain
+from cbg_paste.recovery.entries import meaning
 from cbg_paste.recovery.garbling import damage_in
 from cbg_paste.recovery.notes import notes_on, notes_on_other_branches
 from cbg_paste.recovery.order import Timeline
@@ -22,22 +21,11 @@ from cbg_paste.recovery.records import Record, records_in, records_to_choose_fro
 from cbg_paste.recovery.talk import Talk, talk_since
 from cbg_paste.wording import count, listing, quote
 
+__all__ = ["ALL", "Preflight", "Replies", "as_one_record", "preflight", "preflight_among"]
+
 Verdict = Literal["ready", "hold", "recovery-mode"]
 
-ALL = "all"  # in place of an id: every question that is left
-
-_REPLIES = ("accept", "restore", "decided")
 _OVERRULED_BY_BLOCK = ("unusable", "rival", "lower-seq", "not-recorded", "pending", "no-sources")
-
-
-class Replies(NamedTuple):
-    """What the operator says in one call. An id is a question's, a step's, or ALL."""
-
-    pick: str | None = None
-    accept: Sequence[str] = ()
-    restore: Sequence[str] = ()
-    add: Sequence[str] = ()
-    decided: bool | None = None  # whether something was decided in the talk since the head
 
 
 class Preflight(NamedTuple):
@@ -141,14 +129,17 @@ def _review(report: Report, record: Record, unread: list[Source], replies: Repli
     timeline = Timeline(record.backups, head)
     trail = Trail(record, timeline.path, set() if replies.pick else record.set_aside)
     talk = talk_since(record, timeline)
-    new_answers = [*_about_the_talk(talk, replies.decided, report.answers, now), *_additions(head, replies.add, now)]
-    answers = sorted((*report.answers, *new_answers), key=lambda answer: answer.time)
-    remembered, decided = _remembered(answers)
+    new_answers = [
+        *answers.answer_about_the_talk(talk, replies.decided, report.answers, now),
+        *answers.answers_that_add(head, replies.add, now),
+    ]
+    all_answers = sorted((*report.answers, *new_answers), key=lambda answer: answer.time)
+    remembered, decided = answers.remembered_replies(all_answers)
     settled = {identity for backup in timeline.path for identity in backup.answered}
 
     questions = _all_questions(report, record, timeline, trail, unread, remembered, decided, settled)
-    questions += _typed_approvals(record, trail, answers, remembered, settled)
-    questions, given = _with_replies(questions, replies, now)
+    questions += answers.typed_approvals(record, trail, all_answers, remembered, settled)
+    questions, given = answers.with_replies(questions, replies, now)
     new_answers += given
     open_questions = [question for question in questions if question.answer is None]
     answered = [question for question in questions if question.answer]
@@ -156,7 +147,7 @@ def _review(report: Report, record: Record, unread: list[Source], replies: Repli
     overruled: list[Question] = []
     if replies.pick:
         overruled, open_questions = open_questions, []
-        new_answers += _pick_answers(record, timeline, overruled, now)
+        new_answers += answers.answers_for_a_pick(record, timeline, overruled, now)
     mended = _mended(head, [*answered, *overruled])
     picked = next((copy for copy in head.copies if copy.id == replies.pick), None)
     findings = [
@@ -204,16 +195,30 @@ def _all_questions(
         *changes,
         *questions_about_the_head(timeline, trail, changes),
     ]
-    by_subject: dict[object, Question] = {}
+    answered = []
     for question in found:
         # A pick in a kept folder of version 2 names a block, and not each question about it.
         block_id = question.step if question.kind in _OVERRULED_BY_BLOCK else ""
-        question = question._replace(answer=replies.get(question.id) or replies.get(block_id))
+        if question.id not in settled and settled.isdisjoint(question.also):
+            answered.append(question._replace(answer=replies.get(question.id) or replies.get(block_id)))
+    return _one_for_each_entry(answered)
+
+
+def _one_for_each_entry(questions: list[Question]) -> list[Question]:
+    """Return the questions without those that ask the same as another, as when a doubt and a fork show one entry."""
+    merged: dict[str, Question] = {}
+    first_about: dict[tuple[object, ...], Question] = {}
+    for question in questions:
         sides = tuple(entry and meaning(entry) for entry in (question.was, question.now))
-        is_one_of_many = question.can_restore and question.answer is None and question.kind != "added"
-        if question.id not in settled:
-            by_subject.setdefault(sides if is_one_of_many else question.id, question)
-    return list(by_subject.values())
+        first = first_about.setdefault(sides, question) if question.can_restore else question
+        is_the_same = first.id == question.id or first.kind != question.kind
+        key = first.id if is_the_same else question.id
+        kept = merged.setdefault(key, question)
+        if kept is not question:
+            merged[key] = kept._replace(
+                answer=kept.answer or question.answer, also=(*kept.also, question.id, *question.also)
+            )
+    return list(merged.values())
 
 
 def _about_what_was_left_out(report: Report, head: Backup) -> list[Question]:
@@ -233,102 +238,6 @@ def _about_what_was_left_out(report: Report, head: Backup) -> list[Question]:
             ids.append(question.id)
     identity = question_id("left-out", *sorted(ids))
     return [Question(identity, "left-out", identity, origin=origins[0])] if origins else []
-
-
-# The operator's answers
-
-
-def _remembered(answers: list[Answer]) -> tuple[dict[str, Reply], set[str]]:
-    """Return the latest reply to each question, and the talk in which something was decided."""
-    latest = {identity: answer.kind for answer in answers for identity in answer.ids if answer.kind in _REPLIES}
-    replies: dict[str, Reply] = {}
-    for identity, kind in latest.items():
-        if kind != "decided":
-            replies[identity] = "accept" if kind == "accept" else "restore"
-    return replies, latest.keys() - replies.keys()
-
-
-def _about_the_talk(talk: Talk, decided: bool | None, earlier: Sequence[Answer], now: float) -> list[Answer]:
-    """Return the answer about the talk. A no never takes back an earlier yes, for a script may give it unseen."""
-    turns = [turn.fingerprint for turn in talk.last_turns]
-    if decided is False:
-        answered = {identity for answer in earlier for identity in answer.ids}
-        turns = [turn for turn in turns if turn not in answered]
-    if decided is None or not turns:
-        return []
-    return [Answer("decided" if decided else "accept", tuple(turns), time=now)]
-
-
-def _additions(head: Backup, texts: Sequence[str], now: float) -> list[Answer]:
-    answers = []
-    for text in texts:
-        if not any(letter.isalnum() for letter in text) or is_remark(text):
-            raise Refused("not-an-approval", f"{quote(text)} does not say what you approved")
-        answers.append(Answer("add", (head.block.id,), text.strip(), now))
-        answers.append(Answer("restore", (_typed_id(text),), time=now))
-    return answers
-
-
-def _typed_id(text: str) -> str:
-    return question_id("typed", plain(text))
-
-
-def _typed_approvals(
-    record: Record, trail: Trail, answers: list[Answer], replies: dict[str, Reply], settled: set[str]
-) -> list[Question]:
-    """Return the approvals that the operator added and no backup has yet, as questions that are answered."""
-    typed: dict[str, Question] = {}
-    for answer in answers:
-        added_to = record.by_block.get(answer.ids[0]) if answer.kind == "add" else None
-        identity = _typed_id(answer.text)
-        if added_to is None or replies.get(identity) != "restore":
-            continue
-        entry = new_approval(answer.text, date.fromtimestamp(answer.time).isoformat(), trail.head.approvals)
-        is_recorded = trail.has_had(entry, after=added_to) or (identity in settled and added_to is not trail.head)
-        if not is_recorded:
-            typed[identity] = Question(identity, "typed", identity, was=entry, answer="restore")
-    return list(typed.values())
-
-
-def _with_replies(questions: list[Question], replies: Replies, now: float) -> tuple[list[Question], list[Answer]]:
-    """Return the questions with this call's answers, and those answers. The narrower of two ids decides."""
-    given: dict[str, Reply] = {}
-    asked: list[tuple[Reply, str]] = [("accept", one.strip().lower()) for one in replies.accept]
-    asked += [("restore", one.strip().lower()) for one in replies.restore]
-    for reply, name in asked:
-        _check_the_reply(questions, reply, name, asked)
-    for question in questions:
-        names = [question.id, question.step] + ([ALL] if question.answer is None else [])
-        possible: list[Reply] = ["restore", "accept"] if question.can_restore else ["accept"]
-        chosen = next((reply for name in names for reply in possible if (reply, name) in asked), None)
-        if chosen:
-            given[question.id] = chosen
-    answers = [Answer(reply, (identity,), time=now) for identity, reply in given.items()]
-    return [one._replace(answer=given.get(one.id, one.answer)) for one in questions], answers
-
-
-def _check_the_reply(questions: list[Question], reply: Reply, name: str, asked: list[tuple[Reply, str]]) -> None:
-    if name == ALL:
-        return
-    named = [question for question in questions if name in (question.id, question.step)]
-    if not named:
-        raise Refused("no-such-question", f"no question has the id {quote(name)}; look at the report again")
-    if reply == "restore" and not any(question.can_restore for question in named):
-        raise Refused(
-            "nothing-to-restore", f"question {name} has nothing to put back; accept it, and add what is missing"
-        )
-    if reply == "restore" and ("accept", name) in asked and any(question.id == name for question in named):
-        raise Refused("no-such-question", f"question {name} cannot be both accepted and restored")
-
-
-def _pick_answers(record: Record, timeline: Timeline, overruled: list[Question], now: float) -> list[Answer]:
-    """Return what a folder must remember of a pick: the backups that it sets aside, and the questions that it ends."""
-    on_the_path = set(timeline.path)
-    others = [backup.block.id for backup in record.backups if backup not in on_the_path]
-    answers = [Answer("pick", (timeline.head.block.id, *others), time=now)] if others or record.set_aside else []
-    if overruled:
-        answers.append(Answer("accept", tuple(question.id for question in overruled), time=now))
-    return answers
 
 
 def _mended(head: Backup, answered: list[Question]) -> Block | None:
