@@ -1,12 +1,13 @@
 """Turns HTML into balanced events, with lxml where it is installed, and else with the standard library."""
 
+import codecs
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from html.parser import HTMLParser
 from typing import Protocol
 
 from cbg_paste import limits
-from cbg_paste.sources.base import Unreadable
+from cbg_paste.sources.base import CHUNK, Unreadable
 
 SAVED_FRAME = "cid:"  # starts the address of a frame that is another part of the same file
 
@@ -60,14 +61,22 @@ def too_deep() -> Unreadable:
     return Unreadable("past-limit", f"{cause}; open it, and copy the chat's text")
 
 
-def parse(texts: Iterable[str], target: Target) -> None:
+def pieces_of(data: bytes) -> Iterator[bytes]:
+    return (data[at : at + CHUNK] for at in range(0, len(data), CHUNK))
+
+
+def parse(parts: Iterable[bytes], target: Target) -> None:
+    """Give the target the events of a page, whose parts are valid UTF-8. lxml is fastest if it gets them as bytes."""
+    pieces = (piece for part in parts for piece in pieces_of(part))
     try:
         from lxml import etree
-
-        parser = etree.HTMLParser(target=target, huge_tree=True, no_network=True)  # type: ignore[arg-type]
     except ImportError:
-        parser = StandardParser(target)  # type: ignore[assignment]
-    parser.feed(" ")  # lxml refuses to close an empty document
-    for text in texts:
-        parser.feed(text)
+        standard = StandardParser(target)
+        for text in codecs.iterdecode(pieces, "utf-8"):
+            standard.feed(text)
+        standard.close()
+        return
+    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True, no_network=True)  # type: ignore[arg-type]
+    for piece in pieces:
+        parser.feed(piece)
     parser.close()

@@ -4,16 +4,15 @@ No tree is built. Each element inherits a context from its parent, and only a fe
 parser calls `start`, `data` and `end` for every element of a page, so each does as little as it can for the others.
 """
 
+import codecs
 import re
 from collections.abc import Mapping
-from itertools import chain
 from typing import NamedTuple
 
 from cbg_paste import limits
-from cbg_paste.encoding import to_texts
+from cbg_paste.encoding import to_text
 from cbg_paste.model import UNDECODABLE, Aside
 from cbg_paste.sources import chatgpt_markup, markup
-from cbg_paste.sources.base import CHUNK
 from cbg_paste.sources.chatgpt_markup import Meaning
 from cbg_paste.sources.reasoning import is_title_of_reasoning
 
@@ -64,16 +63,29 @@ class Page:
 def parse_page(data: bytes) -> Page:
     """Return the visible text of a page that is in UTF-8."""
     builder = _PageBuilder()
-    texts = to_texts(data[at : at + CHUNK] for at in range(0, len(data), CHUNK))
-    carried = (text.replace(UNDECODABLE, _CARRIER) for text in texts)
-    markup.parse(chain(carried, [f"<{_END_OF_PAGE}>"]), builder)
+    markup.parse([_as_valid_utf8(data), f"<{_END_OF_PAGE}>".encode()], builder)
     return builder.finish()
 
 
-class _Context(NamedTuple):
-    place: Place = Place()
-    is_hidden: bool = False
-    keeps_lines: bool = False
+def _as_valid_utf8(data: bytes) -> bytes:
+    """Return the page with a carrier for each undecodable byte. Most have none, and are not copied."""
+    try:
+        for _ in codecs.iterdecode(markup.pieces_of(data), "utf-8"):
+            pass
+    except UnicodeDecodeError:
+        return to_text(data).replace(UNDECODABLE, _CARRIER).encode()
+    return data
+
+
+class _Context:
+    """What an element inherits. It is never changed, and is no tuple only because slots are quicker to read."""
+
+    __slots__ = ("is_hidden", "keeps_lines", "place")
+
+    def __init__(self, place: Place, is_hidden: bool = False, keeps_lines: bool = False) -> None:
+        self.place = place
+        self.is_hidden = is_hidden
+        self.keeps_lines = keeps_lines
 
 
 class _PageBuilder:
@@ -81,7 +93,7 @@ class _PageBuilder:
 
     def __init__(self) -> None:
         self._page = Page()
-        self._context = _Context()
+        self._context = _Context(Place())
         self._outer_contexts: list[_Context] = []
         self._turns = 0
         self._passage = Passage(Place())
@@ -114,11 +126,12 @@ class _PageBuilder:
     def end(self, tag: str) -> None:
         context = self._context
         if tag in _OWN_LINE and not context.is_hidden:
-            if self._parts[-1][-1] != "\n":
-                self._parts.append("\n")
+            is_at_line_start = self._parts[-1][-1] == "\n"
             if tag == "p":
+                self._parts.append("\n" if is_at_line_start else "\n\n")
+            elif not is_at_line_start:
                 self._parts.append("\n")
-            elif tag == "summary":
+            if tag == "summary":
                 self._end_summary()
         outer = self._outer_contexts.pop()
         if outer is not context:
@@ -139,7 +152,7 @@ class _PageBuilder:
             return
         meanings = chatgpt_markup.meanings_of(attributes)
         if "other chat" not in meanings and self._is_hidden(attributes, meanings):
-            self._context = context._replace(is_hidden=True)
+            self._context = _Context(context.place, is_hidden=True)
             return
 
         place = self._place_inside(meanings) if meanings else context.place
@@ -194,7 +207,7 @@ class _PageBuilder:
         if start is not None and is_title_of_reasoning("".join(self._parts[start:])):
             details = self._outer_contexts[-1]
             place = details.place._replace(aside=details.place.aside or "reasoning")
-            self._outer_contexts[-1] = details._replace(place=place)
+            self._outer_contexts[-1] = _Context(place, details.is_hidden, details.keeps_lines)
 
     def _enter(self, context: _Context) -> None:
         if context.place != self._context.place:
