@@ -29,7 +29,6 @@ _NOTABLE_TAGS = {*_HIDDEN, *_SEPARATORS, "pre", "textarea", "img", "details", _E
 _NOTABLE_ATTRIBUTES = {"hidden", "style", chatgpt_markup.SPEAKER_HEADING, *chatgpt_markup.ATTRIBUTES}
 
 _KEEPS_LINES = re.compile(r"white-?space(?:-|(?:-collapse)?: *)(?:pre|break)")  # in a class or a style
-_SOURCE_LINE_BREAK = re.compile(r"(?<![ \t\r\n])[ \t]*+[\r\n][ \t\r\n]*")
 
 
 class Place(NamedTuple):
@@ -77,6 +76,13 @@ def _as_valid_utf8(data: bytes) -> bytes:
     return data
 
 
+def _on_one_line(text: str) -> str:
+    """Return the text with one space in place of each line break and the blanks around it."""
+    first, *middle, last = text.replace("\r", "\n").split("\n")
+    filled = filter(None, [line.strip(" \t") for line in middle])
+    return " ".join([first.rstrip(" \t"), *filled, last.lstrip(" \t")])
+
+
 class _Context:
     """What an element inherits. It is never changed, and is no tuple only because slots are quicker to read."""
 
@@ -117,7 +123,7 @@ class _PageBuilder:
         if self._context.is_hidden:
             return
         if "\n" in text and not self._context.keeps_lines:
-            text = _SOURCE_LINE_BREAK.sub(" ", text)
+            text = _on_one_line(text)
             if self._parts[-1][-1] in " \n":
                 text = text.lstrip(" ")
         if text:
