@@ -4,6 +4,7 @@ MIB = 1 << 20
 
 BLOCK_BYTES = 4 * MIB
 BLOCK_DEPTH = 64
+BROKEN_BLOCK_TOKENS = 200_000  # of a block that `json` refuses: about 2 MB as ChatGPT prints it
 NUMBER_DIGITS = 100
 
 TEXT_BYTES = 512 * MIB  # one conversation, or one file that is read whole

@@ -1,6 +1,8 @@
-"""The fixed words of Canon Boundary Guard 1.1. Its fields are stated in `schemas/` alone."""
+"""The fixed words of Canon Boundary Guard 1.1. Its keys are stated in `schemas/`, and read from there."""
 
+import json
 import os
+from typing import Any
 
 DELTA_TYPE = "CANON_STATE_DELTA"
 PROTOCOL = "canon-boundary-guard:gpt-project-adapter"
@@ -32,3 +34,25 @@ def read_definition(folder: str, name: str) -> str:
     root = package if os.path.isdir(os.path.join(package, folder)) else os.path.dirname(package)
     with open(os.path.join(root, folder, name), encoding="utf-8") as file:
         return file.read()
+
+
+def _read_schema(name: str) -> dict[str, Any]:
+    schema: dict[str, Any] = json.loads(read_definition("schemas", f"{name}.schema.json"))
+    return schema
+
+
+def _id_key(list_schema: dict[str, Any]) -> str:
+    """Return the key that names the entries of a list, which is the first that they require."""
+    entry = list_schema["items"]["$ref"].rpartition("/")[2]
+    return str(STATE_SCHEMA["$defs"][entry]["required"][0])
+
+
+DELTA_SCHEMA = _read_schema(DELTA_TYPE)
+STATE_SCHEMA = _read_schema("SESSION_STATE")
+
+# Each list of a state, with the key that names its entries.
+STATE_LISTS = {key: _id_key(field) for key, field in STATE_SCHEMA["properties"].items() if "items" in field}
+STATE_KEYS = frozenset({"state_seq", *STATE_LISTS})
+# A summary of the record may use the other keys too. Nothing but a state has these.
+STATE_ONLY_KEYS = frozenset({"active_l0_sources", "last_persistent_artifacts"})
+DELTA_ONLY_KEY = "operator_action_required"

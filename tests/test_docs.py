@@ -10,7 +10,7 @@ import pytest
 from conftest import ROOT
 
 import cbg_paste
-from cbg_paste.blocks.rules import RULES
+from cbg_paste.blocks.objects import RULES
 from cbg_paste.codes import CODES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -58,7 +58,7 @@ def test_every_code_is_documented():
 
 
 def test_every_rule_for_a_block_is_documented():
-    rules = [*(rule for rule, shape in RULES.objects if shape), *RULES.frames]
+    rules = [rule for rule, _ in RULES]
     assert [rule for rule in rules if f"`{rule.__name__}`" not in text("findings.md")] == []
 
 

@@ -47,7 +47,7 @@ def verdicts(text):
         (f'{LABEL}\n{{"CANON_STATE_DELTA": {GOOD}}}', "label"),
         (f'Here:\n{{"backup": {GOOD}}}', ""),
         (f"{LABEL}\n```json\n[{GOOD}]\n```", "label"),
-        (f"{DRAFT}\none\ntwo\nthree\nfour\n{GOOD}", ""),
+        (f"{LABEL}\none\ntwo\nthree\nfour\n{GOOD}", "label"),
         (f"{DRAFT}\nApproved.\n{reply(GOOD)}", "label fence"),
         (f"{SAFE}\n{reply(GOOD)}", "label fence"),
         ("```text\n" + "\n".join(ALL_LABELS) + f"\n```\n{reply(GOOD)}", "label fence"),
@@ -104,7 +104,7 @@ def test_near_misses_are_not_blocks(text):
         reply(GOOD, DO_NOT_SAVE.lower()),
         reply(GOOD, f"{DRAFT}\n{LABEL}"),
         reply(GOOD, f"{LABEL}\n\n{DRAFT}"),
-        f"{DRAFT} It would be:\none\ntwo\nthree\n{GOOD}",
+        f"{DRAFT} It would be:\none\ntwo\nthree\nfour\n{GOOD}",
         f"{DRAFT}\nOnce approved, it gets {LABEL} as usual.\n{GOOD}",
         f"{DRAFT}\n{paste(GOOD)}",
         f"{GOOD}\n{DRAFT}",
@@ -156,6 +156,16 @@ def test_a_cut_block_takes_in_no_chat_and_hides_no_block(between):
     cut, good = check_text(f"{CUT}{between}{pretty(delta(3))}").blocks
     assert (cut.text, cut.seq, cut.errors) == (CUT, 2, ("truncated",))
     assert (good.value, good.accepted) == (delta(3), True)
+
+
+@pytest.mark.parametrize("frame", ["JSON\n{}", LABEL + "\n\nJSON\n{}", "```json\n{}\n```"])
+@pytest.mark.parametrize("height", [20, 36])
+def test_a_code_box_that_drew_only_some_lines_is_a_truncated_block(frame, height):
+    lines = pretty(delta(4)).split("\n")
+    for top in range(2, len(lines) - height + 1):
+        drawn = "\n".join([lines[0], *lines[top : top + height]])
+        blocks = check_text(chat(frame.format(drawn), "Anything else?")).blocks
+        assert [(block.text, block.errors) for block in blocks] == [(drawn, ("truncated",))]
 
 
 def test_chat_on_the_line_of_a_cut_is_left_out():

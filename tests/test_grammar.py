@@ -1,106 +1,246 @@
-"""The grammar, on its parse trees."""
+"""The two grammars: that they decide, that every text parses, and that no short cut changes an answer."""
 
+import json
 import random
 import re
-from itertools import pairwise
+import tracemalloc
+from itertools import pairwise, product
 
 import pytest
-from lark import Tree
-from made_up import BANNER, DO_NOT_SAVE, DRAFT, LABEL, RULE, SAFE, delta, pretty
+from made_up import BANNER, DO_NOT_SAVE, DRAFT, LABEL, RULE, SAFE, delta, pretty, reply, state
 
-from cbg_paste.blocks import lexer
-from cbg_paste.blocks.parser import grammar
+from cbg_paste import check_text
+from cbg_paste.blocks import broken_json, lexer
+from cbg_paste.blocks.finder import START_RULES, Finder, Found, find
+from cbg_paste.blocks.lexer import Label
+from cbg_paste.blocks.objects import ObjectToken
+from cbg_paste.blocks.parser import load_parser
+from cbg_paste.blocks.replies import ReplyBuilder
+from cbg_paste.blocks.tree import Member, Node, Token, leaves
+from cbg_paste.markers import has_marker
+from cbg_paste.protocol import (
+    DELTA_ONLY_KEY,
+    DELTA_SCHEMA,
+    STATE_ONLY_KEYS,
+    STATE_SCHEMA,
+    read_definition,
+)
 
-PARSER = grammar()
-PUNCTUATION = ("OPEN", "CLOSE", "OPEN_ARRAY", "CLOSE_ARRAY", "COLON", "COMMA", "NO_MORE")
+GRAMMAR = read_definition("grammar", "block.lark")
+DELTA = '{"type": "CANON_STATE_DELTA", "seq": 2}'
 
 
-def shape(tree):
-    """`rule(...)`, with each token by its name, and no punctuation."""
-    if not isinstance(tree, Tree):
-        return "" if tree.type in PUNCTUATION else tree.type
-    inner = " ".join(filter(None, map(shape, tree.children)))
-    return inner if tree.data in ("message", "end") else f"{tree.data}({inner})"
+def blocks(finder, text, role=None):
+    return [(text[one.start : one.end], one.framing.labels) for one in finder(text, role) if isinstance(one, Found)]
 
 
 @pytest.mark.parametrize(
-    ("text", "tree"),
+    ("production", "changed", "text", "before", "after"),
     [
-        ("", ""),
-        ('Hi {"name": "bob"}', "talk(TALK)"),
-        ('Hi {"state_seq": 1}', "talk(TALK) json(WHOLE)"),
-        (f"{LABEL}\n```json\n{pretty(delta(1))}\n```", "block(delta_frame(DELTA_LABEL FENCE) WHOLE) frame(FENCE)"),
-        (f"{BANNER}\n{{}}\n{RULE}\nThanks", "block(delta_frame(BANNER) WHOLE) talk(frame(RULE) TALK)"),
-        ("## CANON_STATE_DELTA\n{}", "block(delta_frame(HEADING) WHOLE)"),
-        ("Not a CANON_STATE_DELTA\n{}", "talk(TALK)"),
-        (f"> **{LABEL}**\njson\nKopieren\nBearbeiten\n{{}}", "block(delta_frame(DELTA_LABEL) WHOLE)"),
-        (f"{DRAFT}\n{pretty(delta(1))}", "json(frame(DRAFT_LABEL) WHOLE)"),
-        (f"{SAFE} {DO_NOT_SAVE} so", "talk(frame(SAFE_LABEL DO_NOT_SAVE_LABEL) TALK)"),
-        (f"Done.\n{LABEL[:9]}", "talk(TALK) delta_frame(DELTA_LABEL)"),
-        ("[DRAFT](a.md) {name} - x", "talk(TALK)"),
+        pytest.param(
+            "state | _lead? _delta)",
+            "state | _delta)",
+            f"{LABEL}\nHere it is.\n{DELTA}",
+            [(DELTA, (LABEL,))],
+            [(LABEL, (LABEL,)), (DELTA, ())],
+            id="how far the delta label reaches",
+        ),
+        pytest.param(
+            "backup _block* talk?",
+            "backup (_block | talk)*",
+            f"{LABEL}\n{DELTA}\nAnd:\n{DELTA}",
+            [(DELTA, (LABEL,)), (DELTA, ())],
+            [(DELTA, (LABEL,)), (DELTA, (LABEL,))],
+            id="how many blocks it governs",
+        ),
+        pytest.param(
+            "(banner | heading) OBJECT",
+            "(banner | heading | fence) OBJECT",
+            '```json\n{"rule": "new"}\n```',
+            [],
+            [('{"rule": "new"}', ())],
+            id="what is a block",
+        ),
+        pytest.param(
+            "banner (TALK | YAML | MANGLED) CLOSING_FENCE? RULE",
+            "banner (TALK | YAML | MANGLED) CLOSING_FENCE? (RULE | END)",
+            f"{BANNER}\nA new rule.",
+            [],
+            [("A new rule.", ())],
+            id="what closes a banner",
+        ),
     ],
 )
-def test_frames_and_talk(text, tree):
-    assert shape(PARSER.parse(text)) == tree
+def test_changing_a_production_changes_the_answer(production, changed, text, before, after):
+    assert GRAMMAR.count(production) == 1
+    assert blocks(Finder().find, text, "assistant") == before
+    assert blocks(Finder(GRAMMAR.replace(production, changed)).find, text, "assistant") == after
+
+
+LABELS = {"DELTA_LABEL": LABEL, "INLINE_LABEL": LABEL, "DRAFT_LABEL": DRAFT, "SAFE_LABEL": SAFE}
+BLOCKS = ["DELTA", "CUT_DELTA", "STATE"]
+KINDS = [*LABELS, *BLOCKS, "OBJECT", "TALK", "YAML", "MANGLED", "BANNER", "HEADING", "RULE"]
+KINDS += ["OPENING_FENCE", "CLOSING_FENCE"]
+
+
+def token(place, kind):
+    if kind in LABELS:
+        return Label(kind, LABELS[kind], place, place + 1, starts_line=True, is_subject=False)
+    if kind in (*BLOCKS, "OBJECT"):
+        return ObjectToken(kind, Node(place, place + 1, {}))
+    return Token(kind, "", place, place + 1)
+
+
+@pytest.mark.parametrize("start", ["reply", "transcript"])
+def test_any_run_of_tokens_parses_and_each_block_keeps_the_mark_above_it(start):
+    parser, rng = load_parser("block", START_RULES, ReplyBuilder()), random.Random(0)
+    runs = [*product(KINDS, repeat=3), *(rng.choices(KINDS, k=rng.randint(4, 12)) for _ in range(2000))]
+    for run in runs:
+        parsed = parser.parse([token(*pair) for pair in enumerate(run)], start)
+        framings = {block.start: block.found().framing for block in parsed}
+        assert len(framings) == len(parsed), run
+        for place, (above, kind) in enumerate(pairwise(["TALK", *run])):
+            if kind in BLOCKS:
+                framing = framings[place]
+                kept = {
+                    "BANNER": framing.banner,
+                    "OPENING_FENCE": framing.fence,
+                    "DRAFT_LABEL": DRAFT in framing.labels,
+                }
+                assert kept.get(above, True), run
+
+
+def shape(part):
+    """Return a broken object's tree in short: a token by its name, and no punctuation."""
+    if isinstance(part, Member):
+        return f"{part.key.type}:{shape(part.content) if part.content else ''}"
+    if isinstance(part, Token) or not part.parts:
+        return "" if part.type.startswith(("OPEN", "CLOSE", "COMMA")) else part.type
+    opening, closing = "[]" if part.value == [] else "{}"
+    inner = " ".join(filter(None, map(shape, part.parts)))
+    return (opening if part.has_start else "…") + inner + (closing if part.has_end else "…")
 
 
 @pytest.mark.parametrize(
     ("text", "tree"),
     [
-        ('{"a": 1,}', "json(object(member(STRING WORD)))"),
-        ('{"a": [1], "b": [2, ...]}', "json(object(member(STRING WHOLE) member(STRING array(WORD DOTS))))"),
-        ("{“a”: 'b', c: 1 // d\n}", "json(object(member(LOOSE_STRING SINGLE_QUOTED) member(WORD WORD) COMMENT))"),
-        ('{"a": "b\nc"}', "json(object(member(STRING WRAPPED_STRING)))"),
-        ('{"a": "b "c" d"}', "json(object(member(STRING LOOSE_STRING)))"),
-        ('{"a":', "json(cut_object(member(STRING)))"),
-        ('{"a": [{"b": "c', "json(cut_object(member(STRING cut_array(cut_object(member(STRING CUT_STRING))))))"),
-        ('{"a": [1}', "json(object(member(STRING cut_array(WORD))))"),
-        ('{"a": 1,\nSorry, I broke off.', "json(cut_object(member(STRING WORD))) talk(TALK)"),
-        ('{"a": 1, ```', "json(cut_object(member(STRING WORD))) frame(FENCE)"),
-        ('{"a": {"type": "CANON_STATE_DELTA"}', "json(cut_object(member(STRING))) json(WHOLE)"),
-        ('"a": 1}, "b": 2}', "json(remnant(member(STRING WORD) member(STRING WORD)))"),
-        ('{"a": 1}, "seq": 2}', "json(overrun(WHOLE OVERRUN remnant(member(STRING WORD))))"),
+        ('{"a": 1,}', "{STRING:WORD}"),
+        ('{"a": [1], "b": [2, ...]}', "{STRING:WHOLE STRING:[WORD DOTS]}"),
+        ("{“a”: 'b', c: 1 // d\n}", "{LOOSE_STRING:SINGLE_QUOTED WORD:WORD COMMENT}"),
+        ('{"a": "b\nc"}', "{STRING:WRAPPED_STRING}"),
+        ('{"a": "b "c" d"}', "{STRING:LOOSE_STRING}"),
+        ('{"a":', "{STRING:…"),
+        ('{"a": [{"b": "c', "{STRING:[{STRING:CUT_STRING………"),
+        ('{"a": [1}', "{STRING:[WORD…}"),
+        ('{"a": 1,\nSorry, I broke off.', "{STRING:WORD…"),
+        ('{"a": 1, ```', "{STRING:WORD…"),
+        ('{"a": {"type": "CANON_STATE_DELTA"}', "{STRING:…"),
+        ('"a": 1}, "b": 2}', "…STRING:WORD STRING:WORD}"),
+        ('{"type": 1}, "seq": 2}', "{WHOLE STRING:WORD}"),
     ],
 )
 def test_broken_json(text, tree):
-    assert shape(PARSER.parse(re.sub('(?<=["“])a(?=["”])', "state_seq", text))) == tree
+    assert shape(find(f"{LABEL}\n{text}")[0].node) == tree
 
 
+MARKS = [LABEL, LABEL[1:], DRAFT, DRAFT[1:], DO_NOT_SAVE[1:], SAFE, BANNER, RULE, "canon_state_delta", "```", "~~~"]
 BITS = [
-    LABEL,
-    LABEL[1:],
-    DRAFT,
-    DRAFT[1:],
-    DO_NOT_SAVE[1:],
-    SAFE,
-    BANNER,
-    RULE,
-    "canon_state_delta",
-    "```",
-    "~~~",
+    *'{{}}[[]]::,,""\'“”„\\\n\n >#…',
+    '"a":',
+    '"seq":',
+    "word",
+    "12",
+    "/*",
+    "*/",
+    "//",
+    "\udcff",
+    "——",
     "==",
+    "\xa0",
 ]
-BITS += [*'{{}}[[]]::,,""\'“”„\\\n\n >#…', '"a":', '"seq":', "word", "12", "/*", "*/", "//", "\udcff", "——", "\xa0"]
 
 
 def texts(seed):
     rng = random.Random(seed)
-    return ["".join(rng.choices(BITS, k=rng.randint(1, 30))) for _ in range(500)]
+    return ["".join(rng.choices([*MARKS, *BITS, DELTA], k=rng.randint(1, 30))) for _ in range(500)]
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_every_text_parses_and_no_token_is_out_of_place(seed):
+@pytest.mark.parametrize("role", [None, "assistant"])
+@pytest.mark.parametrize("seed", range(3))
+def test_every_text_parses_and_nothing_is_out_of_place(seed, role):
     for text in texts(seed):
-        *tokens, _ = PARSER.parse(text).scan_values(lambda _: True)
-        assert all(token.type == "WHOLE" or text[token.start : token.end] == token.text for token in tokens), text
-        assert all(one.end <= other.start for one, other in pairwise(tokens)), text
+        found = [one for one in find(text, role) if isinstance(one, Found)]
+        assert all(one.start < one.end for one in found), text
+        assert all(one.end <= other.start for one, other in pairwise(found)), text
+        tokens = [leaf for one in found if one.node for leaf in leaves(one.node) if isinstance(leaf, Token)]
+        assert all(text[token.start : token.end] == token.text for token in tokens), text
 
 
 def test_skipping_to_a_first_character_changes_nothing(monkeypatch):
+    quick = [find(text) for text in texts(0)]
     monkeypatch.setattr(lexer, "FIRST_CHARACTERS", ".")
-    unhurried = grammar()
-    assert [unhurried.parse(text) for text in texts(0)] == [PARSER.parse(text) for text in texts(0)]
+    assert list(map(Finder().find, texts(0))) == quick
 
 
-def test_each_rule_and_terminal_fits_in_a_line():
-    assert all(len(line) <= 125 for line in re.sub(r"(?m) +// .*", "", PARSER.source_grammar).splitlines())
+@pytest.mark.parametrize("value", [delta(1), state(1), {"backup": delta(1)}, {"state_seq": 1}, {"a": 1}])
+def test_an_object_on_its_own_is_read_as_the_grammar_reads_it(value):
+    assert find(pretty(value)) == Finder().find(pretty(value))
+
+
+PHRASES = [
+    *(LABEL, DRAFT, DO_NOT_SAVE, SAFE, BANNER, RULE, "[DRAFT]", "CANON_STATE_DELTA", "type: CANON_STATE_DELTA"),
+    *("Target: a.md\nMode: C", "seq 4", "state_seq 4", "#4", "it is a", "as usual then", "type", "```json", "```"),
+    *('{"a": 1}', '{"a":', '{\n    "delta_id": "AD-1",', '{\n    "a": 1\n  },\n  {"conflict_id": "C-1"'),
+]
+
+
+def phrase(rng):
+    """Return one of CBG's phrases or a few lines of a delta, perhaps cut, in other letters, or escaped."""
+    text = rng.choice(PHRASES)
+    if rng.random() < 0.25:
+        whole = pretty(delta(1))
+        start = rng.randrange(len(whole))
+        text = rng.choice(["", "{\n"]) + whole[start : start + rng.randint(10, 120)]
+    changes = [text.lower(), text.title(), text[1:], text[:-5], text.replace("_", "\\_"), text.replace(" ", "\xa0")]
+    return rng.choice([*[text] * 6, *changes, text.replace('"', "“"), text.replace("-", "—")])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_prefilter_never_changes_an_answer(seed):
+    rng, unfiltered, passed_over = random.Random(seed), Finder().find, 0
+    for _ in range(1500):
+        text = "".join(phrase(rng) + rng.choice(["\n", "\n", " ", ", ", ".\n"]) for _ in range(rng.randint(1, 4)))
+        forms = [text, text.encode(), json.dumps(text).encode()]
+        if not all(map(has_marker, forms)):
+            passed_over += 1
+            assert unfiltered(text) == unfiltered(text, "assistant") == [], text
+    assert passed_over > 250
+
+
+def test_the_keys_that_tell_a_block_are_in_the_schemas():
+    assert DELTA_ONLY_KEY in DELTA_SCHEMA["required"]
+    assert STATE_ONLY_KEYS.issubset(STATE_SCHEMA["required"])
+
+
+def test_a_broken_block_with_too_many_parts_is_too_large_and_hides_no_other(monkeypatch):
+    monkeypatch.setattr(broken_json, "BROKEN_BLOCK_TOKENS", 50)
+    many = DELTA[:-1] + ", 1" * 100 + "}"
+    first, second = check_text(f"{many}\n{reply(delta(3))}").blocks
+    assert (first.text, first.errors, second.accepted) == (many, ("too-large",), True)
+
+
+@pytest.mark.parametrize("unit", [f"{SAFE} ", f"{DRAFT} a ", "state_seq 1 ", "CANON_STATE_DELTA ", "``` a ", "== "])
+def test_a_line_dense_with_markers_takes_a_small_multiple_of_its_size(unit):
+    text = "state_seq " + unit * (50_000 // len(unit))
+    find(text[:1000])
+    tracemalloc.start()
+    find(text)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 10 * len(text)
+
+
+@pytest.mark.parametrize("name", ["block.lark", "json.lark"])
+def test_each_rule_and_terminal_fits_in_a_line(name):
+    lines = re.sub(r"(?m) +// .*", "", read_definition("grammar", name)).splitlines()
+    assert max(map(len, lines)) <= 125

@@ -14,8 +14,7 @@ import pytest
 from conftest import ROOT
 from made_up import BANNER, DO_NOT_SAVE, DRAFT, LABEL, RULE, SAFE
 
-from cbg_paste.blocks.layout import Found
-from cbg_paste.blocks.rules import find
+from cbg_paste.blocks.finder import Found, find
 from cbg_paste.blocks.speakers import turns
 from cbg_paste.model import Message, Origin
 
@@ -24,6 +23,7 @@ SHORTHAND = {
     **{f"@{name.upper()}": label for label, name in LABELS.items()},
     "@BANNER": BANNER,
     "@RULE": RULE,
+    "@TABLE": "| field | value |\n|---|---|\n| seq | 2 |\n| basis | 1 |\n| mode | see below |",
     "@DELTA": '{"type": "CANON_STATE_DELTA", "seq": 2}',
     "@TYPE": '"type": "CANON_STATE_DELTA"',
     "@PROTOCOL": '"protocol": "canon-boundary-guard:gpt-project-adapter"',

@@ -21,9 +21,8 @@ TARGET = sys.argv[1]
 OTHERS = {"grammar": ["cbg_paste.recovery", "cbg_paste.markers"], "lineage": ["cbg_paste.blocks"]}
 with atheris.instrument_imports(include=["cbg_paste"], exclude=OTHERS[TARGET]):
     import cbg_paste
-    from cbg_paste.blocks import parser  # noqa: F401
-    from cbg_paste.blocks.layout import Found
-    from cbg_paste.blocks.rules import find
+    from cbg_paste.blocks import broken_json  # noqa: F401
+    from cbg_paste.blocks.finder import Found, find
     from cbg_paste.judge.course import Course
     from cbg_paste.judge.reporting import report_on
     from cbg_paste.model import Message, Origin, Report, Sign
@@ -46,7 +45,8 @@ def grammar(data):
     """Every text parses; a block that was read is what its text says; a kept block is found again, and no better."""
     text = data.decode(errors="replace")
     if zlib.crc32(data) % 8:  # the finder alone is several times as quick, so most inputs go no further
-        blocks = [found for found in find(f"{text} state_seq") if isinstance(found, Found)]
+        role = "assistant" if len(data) % 2 else None
+        blocks = [found for found in find(f"{text} state_seq", role) if isinstance(found, Found)]
         assert all(block.start < block.end for block in blocks)
         assert all(one.end <= other.start for one, other in pairwise(blocks))
         return

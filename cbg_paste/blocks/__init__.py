@@ -1,1 +1,15 @@
-"""Messages to blocks and signs: where each one stands, and in which frame. Nothing here judges."""
+"""Finds the blocks and the signs in a message: where each one stands, and in which frame. Nothing here judges.
+
+`finder.find` is the way in. It takes one turn of a chat, or a whole text if `speakers` found no turns in it.
+
+`lexer` cuts the text into tokens: labels, banner lines, fences, talk, and one token for each object. Python's `json`
+reads an object if it can. If it cannot, `broken_json` takes it apart with `grammar/json.lark`. Either way the result is
+a `tree.Node`, and `objects` says what its own members show it to be: a delta, a state, or neither.
+
+Lark then parses the tokens with `grammar/block.lark`. That grammar alone decides what is a block, where its frame
+closes and which labels govern it. `replies` has one small method for each of its rules, which only writes down what the
+rule matched.
+
+Last, `signs` looks through the text that no block took for CBG's other marks, such as "state_seq 4" in a sentence, or a
+dossier that was passed as safe to save. They may show that the record moved on without a backup.
+"""

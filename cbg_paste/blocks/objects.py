@@ -1,139 +1,222 @@
-"""The rules for an object. Each says only whether it applies: `rules.py` has their order and what follows."""
+"""What an object shows by its own members: that it is a delta, a state, or neither. `RULES` lists the ways."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
 
-from cbg_paste.blocks.layout import Layout
-from cbg_paste.blocks.tree import Node, leaves
+from cbg_paste.blocks.tree import Member, Node, Token, children, leaves
+from cbg_paste.limits import BLOCK_DEPTH
+from cbg_paste.markers import has_marker
 from cbg_paste.model import Json
-from cbg_paste.protocol import DELTA_TYPE, PROTOCOL
+from cbg_paste.protocol import DELTA_ONLY_KEY, DELTA_TYPE, PROTOCOL, STATE_KEYS, STATE_LISTS, STATE_ONLY_KEYS
 
-_STATE_ONLY_KEYS = {"active_l0_sources", "last_persistent_artifacts"}
-_STATE_KEYS = {*_STATE_ONLY_KEYS, "state_seq", "authorized_deltas", "open_conflicts", "pending_decisions"}
 _SCHEMA_KEYS = {"$schema", "$ref", "$defs", "properties", "additionalProperties"}
 _SCHEMA_TYPES = ("object", "array", "string", "integer")
+_OPENING_QUOTES = ('"', "“")
+_OPENS_AN_EXPRESSION = r"""(?:[\w\]] ?=|\w\(|\breturn) *[a-z]?['"`]*\Z"""
+_LITERALS = ("True", "False", "None")
 
 
-class Spot(NamedTuple):
-    """An object, in the piece with this index. If it lies inside another, `key` is what it stands under."""
+class Candidate(NamedTuple):
+    """An object that may be a block."""
 
-    layout: Layout
-    piece: int
+    text: str  # of the whole message
     node: Node
-    members: Json
-    key: str | None = None
+    is_framed: bool = False  # a label or an opening line stands right above it
+    key: str = ""  # if it lies inside another object
 
     @property
-    def is_object(self) -> bool:
-        return isinstance(self.node.value, dict)  # else it is an array
+    def members(self) -> Json:
+        members: Json = self.node.value
+        return members
 
     @property
-    def is_framed(self) -> bool:
-        return self.key is None and bool(self.layout.marks(self.piece, "FENCE", "DELTA_LABEL", "BANNER", "HEADING"))
+    def before(self) -> str:
+        return self.text[max(0, self.node.start - 40) : self.node.start]
 
 
-def quoted_in_a_sentence(spot: Spot) -> bool:
-    """A key or two with no closing brace, amid words."""
-    node, text = spot.node, spot.layout.text
-    if node.has_end or holds_a_state(spot) or (node.has_start and (spot.is_framed or len(spot.members) > 1)):
+class ObjectToken(NamedTuple):
+    """An object, as the grammar sees it."""
+
+    type: Literal["DELTA", "CUT_DELTA", "STATE", "OBJECT"]
+    node: Node
+
+
+def middle_of_a_delta(candidate: Candidate) -> bool:
+    """Return whether lines are missing after its opening brace, and those that follow show a part of a state."""
+    node = candidate.node
+    if node.has_start or candidate.text[node.start] != "{":
         return False
+    shown = candidate.text[node.start : node.end]
+    return any(f'"{key}":' in shown for key in ("state_seq", *STATE_ONLY_KEYS, *STATE_LISTS.values()))
+
+
+def quoted_in_a_sentence(candidate: Candidate) -> bool:
+    """Return whether it is a key or two amid words, with no closing brace.
+
+    `It begins with {"type": "CANON_STATE_DELTA", and goes on` is. The same at the start of a line is not.
+    """
+    node, members = candidate.node, candidate.members
+    if node.has_end or holds_a_state(candidate):
+        return False
+    follows_words = bool(re.search(r"\w+ [^\w\n]*\Z", candidate.before))
+    if node.has_start:
+        may_be_a_quote = follows_words and len(members) < 2 and not candidate.is_framed
+        return may_be_a_quote and _runs_into_words(candidate)
+    if len(members) < 2 and not any(map(_is_unfinished, members.values())):
+        return True
+    is_one_line = candidate.text.find("\n", node.start, node.end) < 0
+    return (follows_words and is_one_line) or _runs_into_words(candidate)
+
+
+def _runs_into_words(candidate: Candidate) -> bool:
+    """Return whether bare words stand on its first line, in it or right after it."""
+    text, node = candidate.text, candidate.node
     line_end = text.find("\n", node.start, node.end)
     words = (leaf for leaf in leaves(node) if leaf.is_bare)
-    follows_words = bool(re.search(r"\w+ [^\w\n]*\Z", text[max(0, node.start - 40) : node.start]))
-    if line_end < 0:
-        runs_into_words = bool(re.match(r"[^\w\n]*\w+ \w", text[node.end : node.end + 40])) or any(words)
-    else:
-        runs_into_words = any(word.start < line_end for word in words)
-    if node.has_start:
-        return follows_words and runs_into_words
-    is_one_plain_member = len(spot.members) < 2 and not any(map(_is_unfinished, spot.members.values()))
-    return runs_into_words or (follows_words and line_end < 0) or is_one_plain_member
+    if line_end >= 0:
+        return any(word.start < line_end for word in words)
+    return any(words) or bool(re.match(r"[^\w\n]*\w+ \w", text[node.end : node.end + 40]))
 
 
 def _is_unfinished(value: object) -> bool:
-    return isinstance(value, dict) or str(value).startswith(('"', "“"))
+    return isinstance(value, dict) or str(value).startswith(_OPENING_QUOTES)
 
 
-def typed_as_a_delta(spot: Spot) -> bool:
-    """Its type is CANON_STATE_DELTA, and that is not all: it has another key, a frame, or no end."""
-    has_more = len(spot.members) > 1 or spot.node.is_cut or spot.is_framed
-    return has_more and _says(str(spot.members.get("type")).upper(), DELTA_TYPE, "CANON_")
+def program_code(candidate: Candidate) -> bool:
+    """Return whether a program builds or mentions it: it is part of an expression, with a key or two or a variable.
+
+    `delta = {"type": "CANON_STATE_DELTA", "seq": seq, "basis": basis}` is. One that spells out its state is not.
+    """
+    node = candidate.node
+    if len(node.value) > 2 and not node.parts:
+        return False
+    if candidate.is_framed or holds_a_state(candidate) or not re.search(_OPENS_AN_EXPRESSION, candidate.before):
+        return False
+    return len(node.value) <= 2 or any(map(_holds_a_variable, node.parts))
+
+
+def _holds_a_variable(part: Token | Member | Node) -> bool:
+    if not isinstance(part, Member) or not isinstance(part.content, Token):
+        return False
+    return part.content.is_bare and part.content.text.isidentifier() and part.content.text not in _LITERALS
+
+
+def typed_as_a_delta(candidate: Candidate) -> bool:
+    """Return whether its type is CANON_STATE_DELTA, and that is not all: it has another key, a frame, or no end."""
+    members = candidate.members
+    has_more = len(members) > 1 or candidate.node.is_cut or candidate.is_framed
+    return has_more and _says(str(members.get("type")).upper(), DELTA_TYPE, least="CANON_")
 
 
 def _says(value: object, whole: str, least: str) -> bool:
-    """Is this the value `whole`, or a cut-off string that shows at least `least` of it?"""
-    if not isinstance(value, str) or not value.startswith(('"', "“")):
+    """Return whether a value is `whole`, or a string that was cut off and shows at least `least` of it."""
+    if not isinstance(value, str) or not value.startswith(_OPENING_QUOTES):
         return value == whole
     shown = value[1:].rstrip()
     return shown.startswith(least) and (whole.startswith(shown) or shown.split()[0] == whole)
 
 
-def a_schema(spot: Spot) -> bool:
-    """It describes a delta or a state."""
-    members = spot.members
-    if "seq" in members and not isinstance(members["seq"], dict):
+def a_schema(candidate: Candidate) -> bool:
+    """Return whether it only describes a delta or a state."""
+    members = candidate.members
+    has_a_real_seq = not isinstance(members.get("seq", {}), dict)
+    if has_a_real_seq or members.get("protocol") == PROTOCOL:
         return False
-    inner = (value for value in members.values() if isinstance(value, dict)) if not spot.node.has_start else ()
-    describes = any("$ref" in value or value.get("type") in _SCHEMA_TYPES for value in inner)
-    is_one = describes or bool(_SCHEMA_KEYS & members.keys()) or members.get("type") == "object"
-    return is_one and members.get("protocol") != PROTOCOL
+    if _SCHEMA_KEYS & members.keys() or members.get("type") == "object":
+        return True
+    return not candidate.node.has_start and any(map(_describes_a_value, members.values()))
 
 
-def under_the_name(spot: Spot) -> bool:
-    """It is the value of a key CANON_STATE_DELTA."""
-    return (spot.key or "").upper() == DELTA_TYPE
+def _describes_a_value(value: object) -> bool:
+    return isinstance(value, dict) and ("$ref" in value or value.get("type") in _SCHEMA_TYPES)
 
 
-def holds_a_state(spot: Spot) -> bool:
-    """Its current_state names CBG's protocol."""
-    state = spot.members.get("current_state")
-    return isinstance(state, dict) and state.get("protocol") == PROTOCOL
+def under_the_name(candidate: Candidate) -> bool:
+    """Return whether it is the value of a key CANON_STATE_DELTA."""
+    return candidate.key.upper() == DELTA_TYPE
 
 
-def scrap_of_a_delta(spot: Spot) -> bool:
-    """It is cut off, and shows a key that only a delta has."""
-    members, state = spot.members, spot.members.get("current_state")
-    shows_a_state = state == "" or isinstance(state, dict) or (state is not None and "seq" in members)
-    return spot.node.is_cut and (shows_a_state or "operator_action_required" in members)
+def holds_a_state(candidate: Candidate) -> bool:
+    """Return whether its current_state names CBG's protocol. Beside a seq, any of its members may."""
+    members = candidate.members
+    values = members.values() if "seq" in members else [members.get("current_state")]
+    return any(isinstance(value, dict) and value.get("protocol") == PROTOCOL for value in values)
 
 
-def names_the_protocol(spot: Spot) -> bool:
-    """Its protocol is CBG's, and that is not all."""
-    has_more = len(spot.members) > 1 or spot.node.is_cut
-    return has_more and _says(spot.members.get("protocol"), PROTOCOL, "canon-boundary-guard:")
-
-
-def announced(spot: Spot) -> bool:
-    """It stands in a delta's frame, or breaks off in a code box a few lines under the label. A wrapper is not meant."""
-    layout, index, node = spot.layout, spot.piece, spot.node
-    if spot.key is not None or "protocol" in spot.members or any(map(_is_a_delta, _nested(node.value))):
+def part_of_a_delta(candidate: Candidate) -> bool:
+    """Return whether it is cut off, and shows a key that only a delta has."""
+    members = candidate.members
+    if not candidate.node.is_cut:
         return False
-    following = layout.pieces[index + 1]
-    runs_into_talk = not node.has_end and not following.frame and following.start < len(layout.text)
-    if runs_into_talk and not spot.members and layout.marks(index, "FENCE"):
-        return False  # the brace only starts other content
-    is_in_an_open_box = not node.has_end and any(fence.opens for fence in layout.marks(index, "FENCE")[-1:])
-    labels = layout.labels_above(index) if is_in_an_open_box else []
-    return layout.pieces[index].is_announced or any(label.type == "DELTA_LABEL" for label in labels)
+    state = members.get("current_state")
+    if DELTA_ONLY_KEY in members or state == "" or isinstance(state, dict):
+        return True
+    return state is not None and "seq" in members
 
 
-def _nested(value: object) -> Iterator[Json]:
-    stack = [value]
-    while stack:
-        if isinstance(value := stack.pop(), dict):
-            yield value
-        stack += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+def names_the_protocol(candidate: Candidate) -> bool:
+    """Return whether its protocol is CBG's, and that is not all."""
+    members = candidate.members
+    has_more = len(members) > 1 or candidate.node.is_cut
+    return has_more and _says(members.get("protocol"), PROTOCOL, least="canon-boundary-guard:")
 
 
-def _is_a_delta(members: Json) -> bool:
-    is_named = any(key.upper() == DELTA_TYPE and isinstance(value, dict) for key, value in members.items())
-    return is_named or (members.get("type") == DELTA_TYPE and len(members) > 1)
+def another_protocol(candidate: Candidate) -> bool:
+    """Return whether it names some protocol, and has none of a state's keys."""
+    return "protocol" in candidate.members and not has_the_keys_of_a_state(candidate)
 
 
-def has_the_keys_of_a_state(spot: Spot) -> bool:
-    """Three of them; or fewer, if it is cut off."""
-    keys, is_cut = _STATE_KEYS & spot.members.keys(), spot.node.is_cut
-    if keys & _STATE_ONLY_KEYS:
+def has_the_keys_of_a_state(candidate: Candidate) -> bool:
+    """Return whether it has three of a state's keys, or fewer if it is cut off."""
+    keys = STATE_KEYS & candidate.members.keys()
+    is_cut = candidate.node.is_cut
+    if keys & STATE_ONLY_KEYS:
         return is_cut or len(keys) > 2
     return "state_seq" in keys and len(keys) > (1 if is_cut else 2)
+
+
+# The first rule that applies decides. An object that is talk is no block, not even under the delta label.
+RULES: tuple[tuple[Callable[[Candidate], bool], Literal["delta", "state", "talk"]], ...] = (
+    (middle_of_a_delta, "delta"),
+    (quoted_in_a_sentence, "talk"),
+    (program_code, "talk"),
+    (typed_as_a_delta, "delta"),
+    (a_schema, "talk"),
+    (under_the_name, "delta"),
+    (holds_a_state, "delta"),
+    (part_of_a_delta, "delta"),
+    (names_the_protocol, "state"),
+    (another_protocol, "talk"),
+    (has_the_keys_of_a_state, "state"),
+)
+
+
+def object_tokens(candidate: Candidate, depth: int = 0) -> list[ObjectToken]:
+    """Return the token for an object, or those for the blocks that it wraps. An object that is only talk has none."""
+    node = candidate.node
+    verdict = _verdict(candidate)
+    if verdict == "delta":
+        return [ObjectToken("DELTA" if node.has_end else "CUT_DELTA", node)]
+    if verdict == "state":
+        return [ObjectToken("STATE", node)]
+    wrapped = list(_wrapped_blocks(candidate, depth))
+    if wrapped or verdict == "talk" or not candidate.is_framed:
+        return wrapped
+    return [ObjectToken("OBJECT", node)]
+
+
+def _verdict(candidate: Candidate) -> str | None:
+    if isinstance(candidate.node.value, dict):
+        for applies, verdict in RULES:
+            if applies(candidate):
+                return verdict
+    return None
+
+
+def _wrapped_blocks(candidate: Candidate, depth: int) -> Iterator[ObjectToken]:
+    text, node = candidate.text, candidate.node
+    if depth < BLOCK_DEPTH and has_marker(text[node.start : node.end]):
+        for key, child in children(text, node):
+            if key != "properties":  # of a schema
+                yield from object_tokens(Candidate(text, child, key=key), depth + 1)

@@ -1,65 +1,194 @@
-"""How far a labelled reply reaches, in a text that may not say where its turns end."""
+"""Writes down what the rules of `grammar/block.lark` have matched: each block, with its extent, frame and labels."""
 
-import re
-from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
 
-from cbg_paste.blocks.layout import LABELS, Layout
-from cbg_paste.blocks.tree import Token
+from cbg_paste.blocks.lexer import Label
+from cbg_paste.blocks.objects import ObjectToken
+from cbg_paste.blocks.tree import Node, Token
+from cbg_paste.model import Form, Framing
+from cbg_paste.protocol import DELTA_LABEL
 
-Span = tuple[int, int]
-
-# A line that starts with a field's name, in any language: "**Target:** " or "| Modus | ".
-_FIELDS_NAME = r"^[^\w\n]*+([^\W\d][^\n:：|\t*]{0,30}+)[* ]*+[:：|\t][*_` ]*+"
-# A field whose value is just A, B or C. In mid-line, only under CBG's own name for it.
-_MODE_FIELD = rf"(?m){_FIELDS_NAME}(?:\w+ )?([ABC])[*_`]*(?: *[^\w\s+#].*| *)$|\bMode[* ]*:[*` ]*([ABC])\b"
+Shape = Literal["delta", "state"]
 
 
-def mode_fields(text: str, span: Span) -> Iterator[re.Match[str]]:
-    """Each stands for a dossier. The groups are its name, its value, and the value if it is in mid-line."""
-    for field in re.compile(_MODE_FIELD).finditer(text, *span):
-        above = text[max(0, field.start() - 300) : field.start()].rstrip().rpartition("\n")[2]
-        below = text[field.end() : field.end() + 60].lstrip()
-        if field[3] or field[1].endswith("Mode") or any(re.match(_FIELDS_NAME, line) for line in (above, below)):
-            yield field
+class Found(NamedTuple):
+    """A block, before it is judged."""
+
+    start: int
+    end: int
+    shape: Shape
+    form: Form
+    framing: Framing
+    node: Node | None = None
 
 
-def reply_around(layout: Layout, index: int, label: Token) -> Span:
-    """A whole turn, if this is its only label. Else from the label over its dossier, or over a paragraph or two."""
-    text, pieces = layout.text, layout.pieces
-    first, last = _stretch(layout, index, -1), _stretch(layout, index, 1)
-    if layout.role and first == 0 and last == len(pieces) - 1 and not layout.blocks:
-        return 0, len(text)
-    low = min(pieces[first].start, label.start)
-    high = pieces[last].start if layout.marks(last, *LABELS) else pieces[last].end
-    if not layout.role and last != index:  # a label that starts a line may start the next reply
-        high = next((mark.start for mark in layout.labels(last) if layout.starts_its_line(last, mark)), high)
-    if above := list(mode_fields(text, (low, label.start))):  # the label closes a dossier
-        return _up(text, above[-1].start(), low, blank_lines=2), label.end
-    below = next(mode_fields(text, (label.end, high)), None)
-    if below or not text[low : label.start].strip():  # it opens its reply
-        start, end = _up(text, label.start, low, 1), _down(text, below.end() if below else label.end, high, 2)
-    else:
-        start, end = _up(text, label.start, low, 2), _down(text, label.end, high, 1)
-    return start, max(end, label.end)
+class Opening(NamedTuple):
+    """The lines that open a frame."""
+
+    has_fence: bool = False
+    banner: Token | None = None
 
 
-def _up(text: str, at: int, low: int, blank_lines: int) -> int:
-    for _ in range(blank_lines):
-        at = max(low, text.rfind("\n\n", low, max(low, at - 1)))
-    return at
+class Labels(tuple[Label, ...]):
+    """Labels that stand together."""
 
 
-def _down(text: str, at: int, high: int, blank_lines: int) -> int:
-    for _ in range(blank_lines):
-        at = high if (blank := text.find("\n\n", at, high)) < 0 else blank + 2
-    return at
+class ParsedBlock:
+    """A block, to which the rules around it may still give labels."""
+
+    __slots__ = ("end", "far_labels", "form", "is_empty", "labels", "node", "opening", "shape", "start")
+
+    def __init__(self, extent: Node | Token | Label, form: Form, items: list[Any], shape: Shape = "delta") -> None:
+        self.start, self.end = extent.start, extent.end
+        self.node = extent if isinstance(extent, Node) else None
+        self.form, self.shape = form, shape
+        self.is_empty = form == "frame only"
+        self.opening = _first(Opening, items) or Opening()
+        self.labels: tuple[Label, ...] = ()
+        self.far_labels: tuple[Label, ...] = ()  # those of them that may also speak of the talk between
+
+    def found(self) -> Found:
+        names = tuple(dict.fromkeys(label.name for label in self.labels))
+        if self.is_empty:
+            names = tuple(name for name in names if name == DELTA_LABEL)  # the other labels have nothing to speak of
+        framing = Framing(DELTA_LABEL in names, self.opening.banner is not None, self.opening.has_fence, names)
+        return Found(self.start, self.end, self.shape, self.form, framing, self.node)
 
 
-def _stretch(layout: Layout, index: int, step: int) -> int:
-    """The last piece in one direction before another label or a block."""
-    last = len(layout.pieces) - 1
-    while 0 <= (other := index + step) <= last and other not in layout.taken:
-        index = other
-        if layout.labels(index):
-            break
-    return index
+Blocks = list[ParsedBlock]
+
+
+class ReplyBuilder:
+    """Lark calls each method as it completes the rule of that name, with the items that the rule matched."""
+
+    # ---- The parts of a frame
+
+    def _stack(self, items: list[Any]) -> Labels:
+        labels: list[Label] = []
+        for item in items:
+            labels += item if isinstance(item, Labels) else [item]
+        return Labels(labels)
+
+    safe_label = draft_label = delta_label = mixed_label = _stack
+
+    def _opening_lines(self, items: list[Any]) -> Opening:
+        has_fence, banner = False, None
+        for item in items:
+            if isinstance(item, Opening):
+                has_fence = item.has_fence
+            elif item.type == "OPENING_FENCE":
+                has_fence = True
+            elif item.type == "BANNER":
+                banner = item
+        return Opening(has_fence, banner)
+
+    fence = heading = banner = _opening_lines
+
+    # ---- Blocks
+
+    def delta(self, items: list[Any]) -> Blocks:
+        if token := _first(ObjectToken, items):
+            return [ParsedBlock(token.node, "object", items)]
+        return [ParsedBlock(_first(Token, items), "other content", items)]
+
+    cut_delta = announced = box = delta
+
+    def state(self, items: list[Any]) -> Blocks:
+        return [ParsedBlock(_first(ObjectToken, items).node, "object", items, "state")]
+
+    def empty_frame(self, items: list[Any]) -> Blocks:
+        both_lines = items[0].banner._replace(end=items[-1].end)
+        block = ParsedBlock(both_lines, "other content", items)
+        block.is_empty = True
+        return [block]
+
+    def lone_banner(self, items: list[Any]) -> Blocks:
+        return [ParsedBlock(items[0].banner, "frame only", items)]
+
+    # ---- Labels, and the blocks that they govern
+
+    def backup(self, items: list[Any]) -> Blocks:
+        return _labelled(_blocks(items), _first(Labels, items))
+
+    near_draft = backup
+
+    def draft(self, items: list[Any]) -> Blocks:
+        labels = _first(Labels, items)
+        is_right_above = items[0] is labels and items[1] is not None
+        return _labelled(_blocks(items), labels, is_far=not is_right_above)
+
+    safe = label_below = draft
+
+    def backups(self, items: list[Any]) -> Blocks:
+        first, *others = _blocks(items)
+        return [first, *_labelled(others, first.labels)]
+
+    def backup_after_other_content(self, items: list[Any]) -> Blocks:
+        labels, _, *rest = items
+        return _labelled(_blocks(rest), labels)
+
+    def missing(self, items: list[Any]) -> Blocks:
+        labels = items[0]
+        label = next(label for label in labels if label.name == DELTA_LABEL)
+        return _labelled([ParsedBlock(label, "frame only", [])], labels) + _blocks(items)
+
+    def not_json(self, items: list[Any]) -> Blocks:
+        labels, content, *rest = items
+        blocks = [ParsedBlock(content, "other content", [])] if isinstance(content, Token) else content
+        return _labelled(blocks, labels) + _blocks(rest)
+
+    def unfinished(self, items: list[Any]) -> Blocks:
+        if _first(ObjectToken, items):
+            return _blocks(items) + _labelled(self.delta(items), items[0])
+        return self.missing(items)
+
+    def backup_below(self, items: list[Any]) -> Blocks:
+        """Give the delta label to the last block above it. Any label further up was another reply's."""
+        above, labels, *rest = items
+        above[-1].labels = labels
+        return _blocks([above, *rest])
+
+    def far_draft(self, items: list[Any]) -> Blocks:
+        """Give a label to the block right above it, if there is one, and to those below."""
+        labels = _first(Labels, items)
+        place = items.index(labels)
+        above, below = _blocks(items[:place]), _blocks(items[place:])
+        _labelled(above[-1:], labels)
+        _labelled(below, labels, is_far=not above)
+        return _blocks([above, below])
+
+    closed = far_draft
+
+    # ---- The rest only passes blocks on
+
+    def reply(self, items: list[Any]) -> Blocks:
+        return _blocks(items)
+
+    transcript = blocks = open = unused = reply
+
+    def talk(self, items: list[Any]) -> None:
+        """Keep nothing of talk, however much there is."""
+
+
+def _first(kind: type, items: list[Any]) -> Any:
+    for item in items:
+        if type(item) is kind:
+            return item
+    return None
+
+
+def _blocks(items: list[Any]) -> Blocks:
+    """Return the blocks among the items. The first list grows in place, so that a long run is not copied each time."""
+    lists = [item for item in items if type(item) is list]
+    blocks: Blocks = lists[0] if lists else []
+    for more in lists[1:]:
+        blocks += more
+    return blocks
+
+
+def _labelled(blocks: Blocks, labels: tuple[Label, ...], is_far: bool = False) -> Blocks:
+    for block in blocks:
+        block.labels += labels
+        if is_far:
+            block.far_labels += labels
+    return blocks

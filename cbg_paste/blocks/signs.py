@@ -1,17 +1,23 @@
-"""The rules for CBG's own marks in the text that no block took. They read marks and numbers, never what talk means."""
+"""Finds CBG's own marks in the text that no block took. It reads marks and numbers, never what talk means."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
+from heapq import merge
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from cbg_paste.blocks.frames import GAP, NAME
-from cbg_paste.blocks.layout import LABELS, REJECTING, Layout
-from cbg_paste.blocks.replies import Span, mode_fields, reply_around
-from cbg_paste.blocks.tree import Token
+from cbg_paste.blocks.dossiers import Span, dossiers, paragraphs_around
+from cbg_paste.blocks.lexer import Label
+from cbg_paste.blocks.replies import Found
 from cbg_paste.model import SignKind
+from cbg_paste.protocol import DELTA_LABEL, DO_NOT_SAVE_LABEL, REJECTING_LABELS, SAFE_LABEL
 
 # A whole number that is no part of an id, a date or a version.
 _NUMBER = r"(?<![A-Za-z0-9_.-])([0-9]{1,18})(?![A-Za-z0-9_]|[-:.,/][0-9])"
+_PUNCTUATION = r"(?:&#?\w{1,8};|\x1b\[[\d;]{0,12}m|\\[nrt]|[^A-Za-z0-9&]){1,40}?"  # also as entities or escapes
+_NO_WORDS = r"(?:\W|(?<=[`~])[a-z]+)*+"  # between two parts of a frame
 
 
 class Clue(NamedTuple):
@@ -23,129 +29,219 @@ class Clue(NamedTuple):
     words: tuple[str, ...] = ()  # a dossier's word for "mode"; or, of a label's reply, each word before a lone A
 
 
-class Rest:
-    """What no block took of a message: the talk between them, and the labels that are free to label a reply."""
+class Talk:
+    """What no block took of a message: the text between the blocks, and the labels in it."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout, self.text = layout, layout.text
-        edges = [0, *(edge for block in layout.blocks for edge in (block.start, block.end)), len(self.text)]
-        self.talk: list[Span] = list(zip(edges[::2], edges[1::2], strict=True))
-        self._labels = [(index, label) for index in range(len(layout.pieces)) for label in layout.free_labels(index)]
+    def __init__(self, text: str, role: str | None, blocks: list[Found], labels: list[Label], code: list[Span]) -> None:
+        self.text = text
+        self._code = code
+        edges = [0, *(edge for block in blocks for edge in (block.start, block.end)), len(text)]
+        self.spans: list[Span] = list(zip(edges[::2], edges[1::2], strict=True))
+        self.labels = labels
+        self.is_one_turn = role is not None
+        self.is_a_turn_with_a_delta = self.is_one_turn and any(b.shape == "delta" and b.node for b in blocks)
 
-    def matches(self, pattern: str) -> list[re.Match[str]]:
-        """The `endpos` of each is the end of its stretch of talk."""
-        return [match for span in self.talk for match in re.compile(pattern).finditer(self.text, *span)]
+    def matches(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """Yield each match between the blocks. Its `endpos` is the end of its stretch of talk."""
+        for span in self.spans:
+            yield from pattern.finditer(self.text, *span)
 
-    def labels(self, *types: str) -> list[tuple[int, Token]]:
-        """Each with the index of its piece."""
-        return [found for found in self._labels if found[1].type in types]
+    def is_code(self, at: int) -> bool:
+        """Return whether a place lies in a delta that a program only builds."""
+        index = bisect_left(self._code, (at, 0))
+        return index > 0 and at < self._code[index - 1][1]
+
+    def span_of(self, label: Label) -> Span:
+        """Return the stretch of talk in which a label stands."""
+        return self.spans[max(0, bisect_left(self.spans, (label.end, 0)) - 1)]
+
+    def around(self, index: int) -> Span:
+        """Return the words that go with one of the labels. They never reach past another label or a block."""
+        label = self.labels[index]
+        low, high = self.span_of(label)
+        before, after = self._neighbours[index]
+        if before:
+            low = max(low, before.end)
+        ends_the_turn = after and self.is_one_turn and not self.text[after.end : after.end + 40].strip()
+        if after and not ends_the_turn:
+            high = min(high, after.start)
+        if self.is_one_turn and (low, high) == (0, len(self.text)):
+            return low, high
+        return paragraphs_around(self.text, (label.start, label.end), (low, max(high, label.end)))
+
+    @cached_property
+    def _neighbours(self) -> list[tuple[Label | None, Label | None]]:
+        """Return for each label the one before and the one after, passing over those that stand together with it."""
+        stacks: list[list[Label]] = []
+        for label in self.labels:
+            if stacks and re.compile(_NO_WORDS).fullmatch(self.text, stacks[-1][-1].end, label.start):
+                stacks[-1].append(label)
+            else:
+                stacks.append([label])
+        before = [None, *(stack[-1] for stack in stacks)]
+        after = [*(stack[0] for stack in stacks[1:]), None]
+        return [(before[index], after[index]) for index, stack in enumerate(stacks) for _ in stack]
 
 
-_STATE_SEQ = r"state\\?_seq(?<!\wstate_seq)(?![A-Za-z_])"
+# ---- state_seq, with a number
+
+_STATE_SEQ = re.compile(r"state\\?_seq(?<!\wstate_seq)(?![A-Za-z_])")
 # A few words, as in " is now ". A number alone on the next line counts too, as a copied table has it.
 _IN_ONE_CLAUSE = r"(?:&#?\w{1,8};|\.(?=[a-z])|[^\d\n.,;!?+<。，、]){0,32}?(?:\n\s{0,9}(?=[0-9]+[ \t]*(?:\n|\Z)))?"
 _ARROW = r"[ `*]*(?:[-=]{1,2}>|[→⇒➜➔⟶|\t])[ `*]*"
 # The words and a number; then perhaps an arrow or a short word, and a second number.
 _BESIDE_THE_KEY = rf"({_IN_ONE_CLAUSE}){_NUMBER}(?:({_ARROW}|[ `*]+[^\W\d]{{1,3}}[ `*]+){_NUMBER})?"
+_TABLE_ROWS = r"(?:[^\n]{0,400}\n(?=[^\n]{0,400}[|\t])){0,40}[^\n]{0,400}"
 
 
-def state_seq_with_a_number(rest: Rest) -> Iterator[Clue]:
-    """In prose, code, YAML or a table. Of "3 → 4" and "from 3 to 4" it is the second."""
-    for key in rest.matches(_STATE_SEQ):
-        if beside := re.compile(_BESIDE_THE_KEY).match(rest.text, key.end(), key.endpos):
-            words, first, link, second = beside.groups()
-            goes_up_by_one = second and words.strip(" `*:") and int(second) == int(first) + 1
-            is_a_step = goes_up_by_one or (second and re.fullmatch(_ARROW, link))
-            yield Clue(key.start(), "number", int(second if is_a_step else first))
-        elif (seq := _in_its_column(rest.text, key.start(), key.endpos)) is not None:
+def state_seq_with_a_number(talk: Talk) -> Iterator[Clue]:
+    """Yield each state_seq that has a number, in prose, code, YAML or a table."""
+    for key in talk.matches(_STATE_SEQ):
+        seq = _seq_beside_the_key(talk.text, key)
+        if seq is None:
+            seq = _highest_in_its_column(talk.text, key)
+        if seq is not None:
             yield Clue(key.start(), "number", seq)
 
 
-def _in_its_column(text: str, heading: int, end: int) -> int | None:
-    """The highest number below a table's heading."""
-    before = text[max(0, heading - 200) : heading].rpartition("\n")[2]
-    rows = re.compile(r"(?:[^\n]{0,400}\n(?=[^\n]{0,400}[|\t])){0,40}[^\n]{0,400}").match(text, heading, end)
+def _seq_beside_the_key(text: str, key: re.Match[str]) -> int | None:
+    """Return the number after the key. Of "3 → 4" and "from 3 to 4" it is the second, but not of "3 in 7 days"."""
+    beside = re.compile(_BESIDE_THE_KEY).match(text, key.end(), key.endpos)
+    if not beside:
+        return None
+    words, first, link, second = beside.groups()
+    if not second:
+        return int(first)
+    goes_up_by_one = words.strip(" `*:") and int(second) == int(first) + 1
+    return int(second if goes_up_by_one or re.fullmatch(_ARROW, link) else first)
+
+
+def _highest_in_its_column(text: str, heading: re.Match[str]) -> int | None:
+    """Return the highest number below the key, if that is a table's heading."""
+    before = text[max(0, heading.start() - 200) : heading.start()].rpartition("\n")[2]
+    rows = re.compile(_TABLE_ROWS).match(text, heading.start(), heading.endpos)
+    if not rows or "\n" not in rows[0]:
+        return None
     column = len(re.findall(r"[|\t]", before))
-    table = [re.split(r"[|\t]", row) for row in (before + rows[0]).split("\n")] if rows else []
+    table = [re.split(r"[|\t]", row) for row in (before + rows[0]).split("\n")]
     cells = [row[column].strip(" `*") for row in table if len(row) > max(column, 1)]
     numbers = [int(cell) for cell in cells[1:] if re.fullmatch("[0-9]{1,18}", cell)]
     return max(numbers) if numbers and cells[0] == "state_seq" else None
 
 
+# ---- The type's name and the delta label
+
+_NAME = re.compile(r"CANON\\?_STATE\\?_DELTA")
 # " #4", or "seq: 4" a little further on.
-_BESIDE_THE_NAME = rf"[ #*`|\t(:]{{1,9}}{_NUMBER}|(?s:.){{0,60}}?(?<![A-Za-z_])[Ss]eq(?:{GAP})?{_NUMBER}"
+_BESIDE_THE_NAME = rf"[ #*`|\t(:]{{1,9}}{_NUMBER}|(?s:.){{0,60}}?(?<![A-Za-z_])[Ss]eq(?:{_PUNCTUATION})?{_NUMBER}"
 # "_004.json"
 _IN_A_FILE_NAME = r"[-_. ]?(?:seq[-_]?)?([0-9]{1,6})\.[a-z]{2,4}\b"
 # What may stand before the name: a line's start with its bullet or number, or the key "type".
-_STARTS_AN_ITEM = rf"(?:(?:\A|\n)(?:[^\w\n]|\d)*|(?<![a-z])[Tt]ype{GAP})\Z"
+_STARTS_AN_ITEM = rf"(?:(?:\A|\n)(?:[^\w\n]|\d)*|(?<![a-z])[Tt]ype{_PUNCTUATION})\Z"
 
 
-def name_with_a_seq(rest: Rest) -> Iterator[Clue]:
-    """The type's name starts a line, a list item or a table row, or is a file's name."""
-    text = rest.text
-    for name in rest.matches(NAME):
+def name_with_a_seq(talk: Talk) -> Iterator[Clue]:
+    """Yield each place where the type's name has a seq, and starts a line, an item or a row, or is a file's name."""
+    text = talk.text
+    for name in talk.matches(_NAME):
+        seq = None
         if in_a_file_name := re.compile(_IN_A_FILE_NAME).match(text, name.end(), name.endpos):
-            yield Clue(name.start(), "name", int(in_a_file_name[1]))
+            seq = int(in_a_file_name[1])
         elif re.compile(_STARTS_AN_ITEM).search(text, max(0, name.start() - 50), name.start()):
-            if (seq := _seq_beside(text, name.end(), name.endpos)) is not None:
-                yield Clue(name.start(), "name", seq)
+            seq = _seq_beside_the_name(text, name.end(), name.endpos)
+        if seq is not None and not talk.is_code(name.start()):
+            yield Clue(name.start(), "name", seq)
 
 
-def _seq_beside(text: str, start: int, end: int) -> int | None:
+def _seq_beside_the_name(text: str, start: int, end: int) -> int | None:
     beside = re.compile(_BESIDE_THE_NAME).match(text, start, end)
     return int(beside[1] or beside[2]) if beside else None
 
 
-def delta_label_at_the_head(rest: Rest) -> Iterator[Clue]:
-    """It starts a line and is followed by something else than a block, but is not the subject of a sentence."""
-    layout = rest.layout
-    for index, label in rest.labels("DELTA_LABEL"):
-        seq = _seq_beside(layout.text, label.end, layout.pieces[index].end)
-        if layout.starts_its_line(index, label) and (seq is not None or not _is_a_subject(layout, label)):
-            yield Clue(label.start, "label", seq)
+def delta_label_at_the_head(talk: Talk) -> Iterator[Clue]:
+    """Yield each delta label that starts a line and has no block. The subject of a sentence counts only with a seq."""
+    for label in talk.labels:
+        if label.name == DELTA_LABEL and label.starts_line:
+            seq = _seq_beside_the_name(talk.text, label.end, talk.span_of(label)[1])
+            if seq is not None or not label.is_subject:
+                yield Clue(label.start, "label", seq)
 
 
-def _is_a_subject(layout: Layout, label: Token) -> bool:
-    return layout.text[label.end : label.end + 9].lstrip(" *`")[:1].islower()
-
-
-def a_dossier(rest: Rest) -> Iterator[Clue]:
-    """A field whose value is just B or C, beside another field. Their names may be in any language."""
-    if rest.labels(*LABELS) and not _is_a_reply_with_a_delta(rest.layout):
-        yield from (clue for span in rest.talk for clue in _dossiers(rest.text, span))
-
-
-def _dossiers(text: str, span: Span) -> Iterator[Clue]:
-    for field in mode_fields(text, span):
-        if "A" not in field.groups():
-            yield Clue(field.start(), "dossier", words=((field[1] or "mode").strip(" _\xa0").casefold(),))
-
-
-def _is_a_reply_with_a_delta(layout: Layout) -> bool:
-    return layout.role is not None and any(block.shape == "delta" and block.node for block in layout.blocks)
-
+# ---- Dossiers, and the label that passes them
 
 # The word before a lone A, as in "Modus A".
 _BEFORE_AN_A = r"([^\W\d][^\s\d(（]{1,15}?)[ :：*`]*(?<![A-Za-z0-9])A(?![A-Za-z0-9])"
 
 
-def safe_to_save(rest: Rest) -> Iterator[Clue]:
-    """It counts only with or after a dossier, so its reply's own is given first."""
-    layout = rest.layout
-    for index, label in rest.labels("SAFE_LABEL"):
-        if not _is_a_subject(layout, label) and not _is_a_reply_with_a_delta(layout):
-            reply = reply_around(layout, index, label)
-            yield from (clue._replace(start=label.start) for clue in _dossiers(layout.text, reply))
-            words = re.compile(_BEFORE_AN_A).findall(layout.text, *reply)
+def a_dossier(talk: Talk) -> Iterator[Clue]:
+    """Yield each dossier of mode B or C in a text that has a label under which it may be passed, now or later."""
+    if not talk.is_a_turn_with_a_delta and any(map(_may_head_a_dossier, talk.labels)):
+        for span in talk.spans:
+            yield from _dossiers_that_persist(talk.text, span)
+
+
+def _may_head_a_dossier(label: Label) -> bool:
+    return label.starts_line if label.name == DELTA_LABEL else label.name != DO_NOT_SAVE_LABEL
+
+
+def _dossiers_that_persist(text: str, span: Span) -> Iterator[Clue]:
+    for dossier in dossiers(text, span):
+        if dossier.mode != "A":
+            yield Clue(dossier.start, "dossier", words=(dossier.word_for_mode,))
+
+
+def safe_to_save(talk: Talk) -> Iterator[Clue]:
+    """Yield each SAFE TO SAVE. It counts only with or after a dossier, so its reply's own is given first."""
+    if talk.is_a_turn_with_a_delta:
+        return
+    for index, label in enumerate(talk.labels):
+        if label.name == SAFE_LABEL and not label.is_subject:
+            reply = talk.around(index)
+            for dossier in _dossiers_that_persist(talk.text, reply):
+                yield dossier._replace(start=label.start)
+            words = re.compile(_BEFORE_AN_A).findall(talk.text, *reply)
             yield Clue(label.start, "safe", words=tuple(map(str.casefold, words)))
 
 
 def says_mode_a(label: Clue, dossier: Clue) -> bool:
-    """In CBG's word or the dossier's, whatever its ending."""
-    words = [word for word in label.words if not word.startswith(("model", "modul"))]
-    return any(word.startswith("mod") or any(name[:4] in word for name in dossier.words) for word in words)
+    """Return whether a label's reply says "Mode A", in CBG's word or the dossier's, whatever its ending."""
+    for word in label.words:
+        if word.startswith(("model", "modul")):
+            continue
+        if word.startswith("mod") or any(name[:4] in word for name in dossier.words):
+            return True
+    return False
 
 
-def drafts(rest: Rest) -> list[Span]:
-    """The replies that are labelled DRAFT or DO NOT SAVE."""
-    return [reply_around(rest.layout, *found) for found in rest.labels(*REJECTING)]
+# ---- All of them
+
+_RULES_FOR_WORDS = (state_seq_with_a_number, name_with_a_seq)
+_RULES_FOR_LABELS = (delta_label_at_the_head, a_dossier, safe_to_save)
+
+
+def clues(talk: Talk) -> Iterator[Clue]:
+    """Yield the marks in reading order."""
+    rules = _RULES_FOR_WORDS + _RULES_FOR_LABELS if talk.labels else _RULES_FOR_WORDS
+    marks = merge(*(rule(talk) for rule in rules), key=attrgetter("start"))
+    return _without_repeats(talk.text, _outside_drafts(talk, marks))
+
+
+def _outside_drafts(talk: Talk, marks: Iterator[Clue]) -> Iterator[Clue]:
+    """Yield the marks that are in no reply labelled DRAFT or DO NOT SAVE. A draft's dossier may be passed later."""
+    drafts = (talk.around(index) for index, label in enumerate(talk.labels) if label.name in REJECTING_LABELS)
+    start = end = 0
+    for mark in marks:
+        while end <= mark.start:
+            start, end = next(drafts, (len(talk.text), len(talk.text) + 1))
+        if mark.kind == "dossier" or mark.start < start:
+            yield mark
+
+
+def _without_repeats(text: str, marks: Iterator[Clue]) -> Iterator[Clue]:
+    """Yield the marks, but not one that only repeats the mark just before it, on the same line."""
+    previous = None
+    for mark in marks:
+        is_the_same = previous is not None and previous[1:] == mark[1:]
+        if not (previous and is_the_same and re.compile(r"[^\n{]*").fullmatch(text, previous.start, mark.start)):
+            yield mark
+        previous = mark

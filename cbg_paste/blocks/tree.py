@@ -1,9 +1,8 @@
-"""A message as the grammar sees it: pieces, each a frame and the JSON or the talk under it."""
+"""An object or array as a tree, whether it is valid JSON or broken."""
 
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from typing import Any, NamedTuple
 
 from cbg_paste.blocks.strict_json import members, value_at
@@ -11,7 +10,7 @@ from cbg_paste.model import UNDECODABLE
 
 
 class Token(NamedTuple):
-    """A mark of a frame, a stretch of talk, or a piece of broken JSON. `type` is the grammar's name for it."""
+    """A stretch of text. `type` is the grammar's name for it."""
 
     type: str
     text: str
@@ -19,18 +18,15 @@ class Token(NamedTuple):
     end: int
 
     @property
-    def opens(self) -> bool:
-        """Can this mark only be the start of something? A fence can if it names a language."""
-        return self.type == "BANNER" or (self.type == "FENCE" and self.text[-1] not in "`~")
-
-    @property
     def is_bare(self) -> bool:
-        """A word that JSON does not allow, so it may be talk."""
-        return self.type == "WORD" and not self.text.isdigit() and self.text not in ("true", "false", "null")
+        """Return whether this is a word that JSON does not allow, so that it may be talk."""
+        if self.type != "WORD":
+            return False
+        return not self.text.isdigit() and self.text not in ("true", "false", "null")
 
     @property
     def value(self) -> str:
-        """What it says, whatever its quotes and escapes. A string that was cut off keeps its quote."""
+        """Return what it says, whatever its quotes and escapes. A string that was cut off keeps its quote."""
         is_quoted = self.type.endswith(("STRING", "QUOTED")) and self.type != "CUT_STRING"
         text = self.text[1:-1].lstrip(f'"{UNDECODABLE}') if is_quoted else self.text
         if "\\" not in text:
@@ -52,7 +48,7 @@ class Node(NamedTuple):
 
     @property
     def type(self) -> str:
-        """The lexer gives what `json` has read as one node, and to the grammar that is a token."""
+        """Return the grammar's name for a node that `json` has read, which to the grammar is one token."""
         return "WHOLE"
 
     @property
@@ -70,53 +66,40 @@ class Member(NamedTuple):
     content: Token | Node | None = None  # None if it was cut off
 
 
-class Piece(NamedTuple):
-    """The last piece of a message has only a frame."""
-
-    frame: tuple[Token, ...]
-    start: int
-    end: int
-    node: Node | None = None
-    is_announced: bool = False  # the grammar calls it a block
+def trimmed_token(kind: str, text: str, start: int, end: int) -> Token:
+    """Return a token for a stretch of the text, without the white space at its end."""
+    words = text[start:end].rstrip()
+    return Token(kind, words, start, start + len(words))
 
 
 def node_at(text: str, start: int) -> Node | None:
-    """The object or array that starts here, if `json` reads it."""
+    """Return the object or array that starts here, if `json` reads it."""
     read = value_at(text, start)
-    return read and Node(start, read[1], read[0])
-
-
-def parse(text: str) -> list[Piece]:
-    """A code box's Copy button gives one object and nothing else. That is not kept waiting for Lark to load."""
-    if text.startswith("{") and (whole := node_at(text, 0)) and not text[whole.end :].strip():
-        return [Piece((), 0, whole.end, whole), Piece((), len(text), len(text))]
-    pieces: list[Piece] = _parser().parse(text)
-    return pieces
-
-
-@cache
-def _parser() -> Any:
-    from cbg_paste.blocks.parser import cached_parser
-
-    return cached_parser()
+    if read is None:
+        return None
+    value, end = read
+    return Node(start, end, value)
 
 
 def leaves(node: Node) -> Iterator[Token | Node]:
-    """Its tokens in reading order. What `json` has read is one node."""
+    """Yield a node's tokens in reading order. What `json` has read is one node."""
     stack: list[Token | Member | Node | None] = [node]
     while stack:
         part = stack.pop()
-        if isinstance(part, Member) or (isinstance(part, Node) and part.parts):
-            stack += reversed(part if isinstance(part, Member) else part.parts)
+        if isinstance(part, Member):
+            stack += reversed(part)
+        elif isinstance(part, Node) and part.parts:
+            stack += reversed(part.parts)
         elif part:
             yield part
 
 
 def children(text: str, node: Node) -> Iterator[tuple[str, Node]]:
-    """The objects and arrays right inside a node, each with its key if it has one."""
+    """Yield the objects and arrays right inside a node, each with its key if it has one."""
     if not node.parts:
         for step, _, start in members(text, node.start):
-            if inner := text[start] in "{[" and node_at(text, start):
+            inner = node_at(text, start) if text[start] in "{[" else None
+            if inner:
                 yield step if isinstance(step, str) else "", inner
     for part in node.parts:
         key, child = (part.key.value, part.content) if isinstance(part, Member) else ("", part)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from cbg_paste.blocks.cursor import Cursor
-from cbg_paste.blocks.layout import Found
+from cbg_paste.blocks.finder import Found
 from cbg_paste.blocks.strict_json import Places
 from cbg_paste.codes import finding
 from cbg_paste.judge.content import content_faults, whole_number

@@ -88,6 +88,9 @@ class Survey:
         elif kind == "STRAY" and piece in "(<":
             aside = re.split(r"[\n)>]", self._text[leaf.end : leaf.end + 100])[0]
             self.stand_ins += [(path, offset, aside)] if is_remark(aside) else []
+        elif kind == "EXCESS":
+            cause = f"it is not valid JSON, and has more than {limits.BROKEN_BLOCK_TOKENS:,} parts"
+            self.too_large = Fault("too-large", cause, offset=offset)
         elif kind == "WRAPPED_STRING":
             self.wraps.append(offset + piece.find("\n"))
         elif kind == "SINGLE_QUOTED":

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cbg_paste import limits
-from cbg_paste.blocks.layout import Found
+from cbg_paste.blocks.finder import Found
 from cbg_paste.blocks.strict_json import decode
 from cbg_paste.blocks.tree import Node
 from cbg_paste.judge.damage import Undone, undo

@@ -3,9 +3,7 @@
 import re
 
 from cbg_paste.blocks.cursor import Cursor
-from cbg_paste.blocks.layout import Found
-from cbg_paste.blocks.rules import find
-from cbg_paste.blocks.signs import Clue, says_mode_a
+from cbg_paste.blocks.finder import Clue, Found, find, says_mode_a
 from cbg_paste.blocks.speakers import turns, without_furniture
 from cbg_paste.judge.block import is_a_file_of_its_own, judge
 from cbg_paste.judge.course import Course, Seen

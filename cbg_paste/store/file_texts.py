@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from cbg_paste.blocks.layout import Found
-from cbg_paste.blocks.rules import find
+from cbg_paste.blocks.finder import Found, find
 from cbg_paste.encoding import to_bytes, to_text
 from cbg_paste.model import Block, Pick, Sighting, Sign
 from cbg_paste.protocol import BANNER, DELTA_TYPE, RULE

@@ -1,0 +1,66 @@
+"""Finds the blocks and the marks of one message."""
+
+from functools import cache
+from operator import attrgetter
+
+from cbg_paste.blocks.lexer import Label, Lexer, Terminals
+from cbg_paste.blocks.objects import Candidate, object_tokens
+from cbg_paste.blocks.replies import Found, ParsedBlock, ReplyBuilder
+from cbg_paste.blocks.signs import Clue, Talk, clues, says_mode_a
+from cbg_paste.blocks.tree import node_at
+from cbg_paste.markers import has_marker
+from cbg_paste.model import Framing
+
+__all__ = ["Clue", "Finder", "Found", "find", "says_mode_a"]
+
+START_RULES = ["reply", "transcript", "surroundings"]
+
+
+def find(text: str, role: str | None = None) -> list[Found | Clue]:
+    """Return the blocks and marks of one message, in reading order. Its lines must end in "\\n"."""
+    if not has_marker(text):
+        return []
+    if block := _lone_block(text):
+        return [block]
+    return _finder().find(text, role)
+
+
+def _lone_block(text: str) -> Found | None:
+    """Return the block, if it is all of the text. A code box's Copy button gives that, and need not wait for Lark."""
+    node = node_at(text, 0) if text.startswith("{") else None
+    if node is None or text[node.end :].strip():
+        return None
+    tokens = object_tokens(Candidate(text, node))
+    if not tokens or tokens[0].node is not node:
+        return None
+    return Found(0, node.end, "state" if tokens[0].type == "STATE" else "delta", "object", Framing(), node)
+
+
+class Finder:
+    """Reads messages by `grammar/block.lark`, or by the text of another grammar. It takes no short cuts."""
+
+    def __init__(self, grammar: str | None = None) -> None:
+        from cbg_paste.blocks.parser import Parser, load_parser  # Lark takes longer to import than a chat to read
+
+        builder = ReplyBuilder()
+        self._parser = Parser(grammar, START_RULES, builder) if grammar else load_parser("block", START_RULES, builder)
+        self._terminals = Terminals(self._parser)
+
+    def find(self, text: str, role: str | None = None) -> list[Found | Clue]:
+        lexer = Lexer(text, self._terminals)
+        # Only a turn of the model is known to be one reply. The operator may paste a whole chat.
+        parsed = self._parser.parse(lexer.tokens(), "reply" if role == "assistant" else "transcript")
+        blocks = sorted((block.found() for block in parsed), key=attrgetter("start"))
+        talk = Talk(text, role, blocks, _labels_in_talk(lexer.labels, parsed), lexer.code)
+        return sorted([*blocks, *clues(talk)], key=attrgetter("start"))
+
+
+def _labels_in_talk(labels: list[Label], blocks: list[ParsedBlock]) -> list[Label]:
+    """Return the labels that may be signs: those with no block, and those that also speak of talk."""
+    taken = {label for block in blocks for label in block.labels if label not in block.far_labels}
+    return [label for label in labels if label not in taken]
+
+
+@cache
+def _finder() -> Finder:
+    return Finder()
