@@ -6,15 +6,17 @@ import re
 import tracemalloc
 from itertools import pairwise, product
 
+import lark
 import pytest
 from made_up import BANNER, DO_NOT_SAVE, DRAFT, LABEL, RULE, SAFE, delta, pretty, reply, state
 
 from cbg_paste import check_text
-from cbg_paste.blocks import broken_json, lexer
+from cbg_paste.blocks import broken_json, lalr_tables, lexer
 from cbg_paste.blocks.finder import START_RULES, Finder, Found, find
+from cbg_paste.blocks.lalr_tables import lark_parser, load_tables
 from cbg_paste.blocks.lexer import Label
 from cbg_paste.blocks.objects import ObjectToken
-from cbg_paste.blocks.parser import load_parser
+from cbg_paste.blocks.parser import END_TOKENS, Parser
 from cbg_paste.blocks.replies import ReplyBuilder
 from cbg_paste.blocks.tree import Member, Node, Token, leaves
 from cbg_paste.markers import has_marker
@@ -93,7 +95,7 @@ def token(place, kind):
 
 @pytest.mark.parametrize("start", ["reply", "transcript"])
 def test_any_run_of_tokens_parses_and_each_block_keeps_the_mark_above_it(start):
-    parser, rng = load_parser("block", START_RULES, ReplyBuilder()), random.Random(0)
+    parser, rng = Parser(load_tables("block", START_RULES), ReplyBuilder()), random.Random(0)
     runs = [*product(KINDS, repeat=3), *(rng.choices(KINDS, k=rng.randint(4, 12)) for _ in range(2000))]
     for run in runs:
         parsed = parser.parse([token(*pair) for pair in enumerate(run)], start)
@@ -108,6 +110,32 @@ def test_any_run_of_tokens_parses_and_each_block_keeps_the_mark_above_it(start):
                     "DRAFT_LABEL": DRAFT in framing.labels,
                 }
                 assert kept.get(above, True), run
+
+
+class TreeBuilder:
+    def __getattr__(self, rule):
+        return lambda items: lark.Tree(rule, items)
+
+
+@pytest.mark.parametrize("start", ["reply", "transcript"])
+def test_stepping_through_the_tables_gives_the_tree_that_lark_gives(start):
+    ours, larks = Parser(load_tables("block", START_RULES), TreeBuilder()), lark_parser(GRAMMAR, START_RULES)
+    rng = random.Random(1)
+    for _ in range(1000):
+        tokens = [token(*pair) for pair in enumerate(rng.choices(KINDS, k=rng.randint(0, 12)))]
+        feeding = larks.parse_interactive(start=start)
+        *_, tree = [feeding.feed_token(one) for one in (*tokens, *END_TOKENS)]
+        assert ours.parse(tokens, start) == tree
+
+
+@pytest.mark.parametrize("damage", ["", "[1, 2]", "null", '[["0.1", "start: A", ["start"]], [[], [], {}, {}, {}]]'])
+def test_a_cache_that_is_damaged_or_stale_is_made_anew(damage, tmp_path, monkeypatch):
+    monkeypatch.setattr(lalr_tables, "cache_folder", lambda: str(tmp_path))
+    (tmp_path / "json-tables.json").write_text(damage)
+    made = load_tables("json", ["start"])
+    monkeypatch.delattr(lalr_tables, "compile_tables")
+    assert made.actions
+    assert load_tables("json", ["start"]) == made
 
 
 def shape(part):

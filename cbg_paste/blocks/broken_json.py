@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from cbg_paste.blocks.parser import load_parser
+from cbg_paste.blocks.lalr_tables import load_tables
+from cbg_paste.blocks.parser import Parser
 from cbg_paste.blocks.tree import Member, Node, Token, node_at, trimmed_token
 from cbg_paste.limits import BLOCK_DEPTH, BROKEN_BLOCK_TOKENS
 from cbg_paste.protocol import DELTA_TYPE
@@ -28,7 +29,7 @@ class BrokenJsonReader:
     """`marks` is a pattern for the labels, banner lines and fences. JSON does not go on past one of those."""
 
     def __init__(self, marks: str) -> None:
-        self._parser = parser = load_parser("json", ["start"], _NodeBuilder())
+        self._parser = parser = Parser(load_tables("json", ["start"]), _NodeBuilder())
         blank = f"(?:{parser.patterns['SPACE']}|{parser.patterns['LINE_BREAK']})*+"
         before_marks = parser.any_of(*_STRINGS, "COLON", "COMMA")
         after_marks = parser.any_of(*_BRACKETS, "DOTS", "WORD", "COMMENT", "STRAY")
@@ -184,7 +185,7 @@ def _ends_in_a_key(tokens: Tokens) -> bool:
 
 
 class _NodeBuilder:
-    """Lark calls each method as it completes the rule of that name."""
+    """The parser calls each method as it completes the rule of that name."""
 
     def start(self, items: list[Any]) -> Any:
         return items[0]

@@ -26,7 +26,7 @@ def find(text: str, role: str | None = None) -> list[Found | Clue]:
 
 
 def _lone_block(text: str) -> Found | None:
-    """Return the block, if it is all of the text. A code box's Copy button gives that, and need not wait for Lark."""
+    """Return the block, if it is all of the text. A code box's Copy button gives that, and needs no tables."""
     node = node_at(text, 0) if text.startswith("{") else None
     if node is None or text[node.end :].strip():
         return None
@@ -40,10 +40,11 @@ class Finder:
     """Reads messages by `grammar/block.lark`, or by the text of another grammar. It takes no short cuts."""
 
     def __init__(self, grammar: str | None = None) -> None:
-        from cbg_paste.blocks.parser import Parser, load_parser  # Lark takes longer to import than a chat to read
+        from cbg_paste.blocks.lalr_tables import compile_tables, load_tables
+        from cbg_paste.blocks.parser import Parser
 
-        builder = ReplyBuilder()
-        self._parser = Parser(grammar, START_RULES, builder) if grammar else load_parser("block", START_RULES, builder)
+        tables = compile_tables(grammar, START_RULES) if grammar else load_tables("block", START_RULES)
+        self._parser = Parser(tables, ReplyBuilder())
         self._terminals = Terminals(self._parser)
 
     def find(self, text: str, role: str | None = None) -> list[Found | Clue]:

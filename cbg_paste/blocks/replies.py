@@ -59,7 +59,7 @@ Blocks = list[ParsedBlock]
 
 
 class ReplyBuilder:
-    """Lark calls each method as it completes the rule of that name, with the items that the rule matched."""
+    """The parser calls each method as it completes the rule of that name, with the items that the rule matched."""
 
     # ---- The parts of a frame
 
