@@ -9,6 +9,7 @@ REWRITTEN = chat(
     delta(1), delta(2), edited(delta(3), "current_state.authorized_deltas.0.scope", "Lend books for two weeks only")
 )
 FAULTY = chat(delta(1), edited(delta(2), "current_state.authorized_deltas.1.status", "approved"))
+UNUSABLE = chat(reply(delta(2))[:900])
 CUT_OFF = chat(delta(1), reply(delta(2))[:900])
 
 
@@ -59,7 +60,6 @@ def tour(visit, folder):
     yield "fresh-install"
     visit.button("Undo").click()
     visit.press("Try a sample").copied_by("No: copy the message")
-    visit.page.locator(".term").first.click()
     yield "ready"
     for tab in ("Record", "Blocks"):
         visit.tab(tab)
@@ -68,9 +68,7 @@ def tour(visit, folder):
     yield "upload"
     visit.clear().paste(REWRITTEN)
     yield "rewritten"
-    visit.press("Go on from seq 2")
-    yield "picked"
-    visit.clear().paste(FAULTY).press("Authorise a rebuild")
+    visit.clear().paste(UNUSABLE).press("Authorise a rebuild")
     yield "faulty"
     visit.press("Write the authorisation")
     yield "authorisation"

@@ -12,7 +12,7 @@ from email.message import EmailMessage
 import pytest
 from conftest import ROOT
 from made_up import chat, delta, edited, guide_form, pretty, reply
-from page_states import CUT_OFF, FAULTY, REWRITTEN, break_the_worker, long_export, tour, two_projects, winding
+from page_states import CUT_OFF, REWRITTEN, UNUSABLE, break_the_worker, long_export, tour, two_projects, winding
 from playwright.sync_api import sync_playwright
 
 sys.path.append(str(ROOT / "tools"))
@@ -68,10 +68,6 @@ def command(cli, write):
     return lambda text, *words: cli("preflight", write("chat.txt", text), *words).stdout
 
 
-def block_id(cli, path, seq):
-    return next(one["id"] for one in json.loads(cli("check", "--json", path).stdout)["blocks"] if one["seq"] == seq)
-
-
 # Handing over
 
 
@@ -107,34 +103,23 @@ def test_a_hold_is_mended_by_pasting_the_answer(visit, command):
     assert '"seq": 2' in visit.copied_by("opy the message")
 
 
-def test_a_pick_says_what_it_loses_and_can_be_undone(visit, cli, write):
-    visit.paste(REWRITTEN)
-    offer = visit.page.locator(".offer", has_text="Go on from seq 2")
-    assert 'You would lose "Open on Saturday mornings"' in offer.inner_text()
-    assert visit.press("Go on from seq 2").verdict == "ready"
-    pick = block_id(cli, path := write("chat.txt", REWRITTEN), 2)
-    assert visit.copied_by("opy the message") == cli("preflight", path, "--pick", pick, "--message", "-").stdout
-    assert visit.press("Undo").verdict == "hold"
-
-
-def test_a_new_source_ends_a_pick(visit):
-    assert visit.paste(CUT_OFF).press("Go on from seq 1").verdict == "ready"
-    assert visit.paste(chat(reply(delta(3))[:900])).verdict == "hold"
+def test_what_was_reworded_can_be_put_back(visit):
+    assert "three weeks" in visit.paste(REWRITTEN).copied_by("Put it all back")
 
 
 def test_a_rebuild_needs_a_scope(visit, command):
-    visit.paste(FAULTY).press("Authorise a rebuild").page.fill("#scope", " ")
+    visit.paste(UNUSABLE).press("Authorise a rebuild").page.fill("#scope", " ")
     assert visit.press("Write the authorisation").page.is_visible("#scope")
     visit.page.fill("#scope", "")
     visit.paste("Only the loans").press("Write the authorisation")
     assert visit.sources == ["Paste 1"]
     assert "Only the loans" in visit.page.inner_text(".preview")
-    expected = command(FAULTY, "--authorize-l1a", "Only the loans", "--message", "-")
+    expected = command(UNUSABLE, "--authorize-l1a", "Only the loans", "--message", "-")
     assert visit.copied_by("Copy the authorisation") == expected
 
 
 def test_a_typed_scope_replaces_the_broad_one(visit):
-    visit.paste(CUT_OFF).press("Authorise a rebuild").page.keyboard.type("Only the loans")
+    visit.paste(UNUSABLE).press("Authorise a rebuild").page.keyboard.type("Only the loans")
     visit.press("Write the authorisation")
     assert "authorisation: Only the loans\n" in visit.page.inner_text(".preview")
     assert "Start the next chat with your authorisation" in visit.page.inner_text("main")
@@ -192,7 +177,7 @@ def test_a_document_gets_the_commands_verdict(visit, cli, path):
 
 def test_the_sample_never_mixes_with_a_real_chat(visit):
     assert visit.press("Try a sample").paste(HEALTHY).sources == ["Paste 1"]
-    assert "seq 2" in visit.page.inner_text("#stage h1")
+    assert "number 2" in visit.page.inner_text("#stage h1")
 
 
 def test_an_empty_paste_says_so(visit):
@@ -249,15 +234,12 @@ def test_a_project_is_chosen_by_its_titles(visit, cli, tmp_path):
     visit.page.locator(".project", has_text="Opening hours").get_by_role("button").click()
     expected = cli("preflight", export, "--project", "g-p-library", "--message", "-").stdout
     assert visit.settle().copied_by("Copy the message") == expected
-    visit.tab("Chats").page.locator("li", has_text="Library handbook").get_by_role("button").click()
-    assert visit.settle().verdict == "hold"  # the newer chat was left out
-    assert visit.press("Count what was left out").verdict == "ready"
 
 
 def test_the_projects_of_a_kept_zip_are_known_by_their_decisions(visit, write, tmp_path):
     kept = write(*visit.drop(two_projects(tmp_path / "export.zip")).downloaded_by("Download the blocks"))
     visit.clear().choose(kept).page.locator(".project", has_text="Lend books").first.get_by_role("button").click()
-    assert "these chats count" in visit.settle().text
+    assert "You chose one record" in visit.settle().text
 
 
 def test_reading_an_export_shows_progress_and_can_be_cancelled(visit, tmp_path):
@@ -270,12 +252,6 @@ def test_reading_an_export_shows_progress_and_can_be_cancelled(visit, tmp_path):
 
 
 # Reading
-
-
-def test_a_fault_is_shown_on_its_line(visit):
-    line = next(number for number, text in enumerate(FAULTY.split("\n"), 1) if '"approved"' in text)
-    excerpt = visit.paste(FAULTY).page.locator(".excerpt")
-    assert excerpt.text_content().split() == ["Line", str(line), '"status":', '"approved",']
 
 
 def test_a_rewritten_approval_is_shown_word_by_word(visit):
@@ -294,7 +270,7 @@ def test_the_timeline_has_forks_restarts_and_gaps(visit):
         visit.paste(text)
     stops = visit.tab("History").page.locator("[data-lane]")
     assert sorted(stops.evaluate_all("all => all.map(one => `${one.dataset.name} ${one.dataset.lane}`)")) == [
-        *("fork beside", "fork on", "gap on", "rejected on", "restart on", "snapshot on")
+        *("gap on", "rejected on", "snapshot beside", "snapshot on", "snapshot on", "snapshot on")
     ]
 
 
@@ -305,8 +281,8 @@ def test_a_long_history_comes_in_batches(visit):
 
 
 def test_a_word_is_explained_where_it_appears(visit):
-    visit.paste(HEALTHY).page.locator("h1 .term", has_text="seq").click()
-    assert "The number of a backup" in visit.page.inner_text(".headline")
+    visit.paste("Hello").page.locator(".term", has_text="CBG").click()
+    assert "Canon Boundary Guard: the" in visit.text
 
 
 # Keeping
@@ -317,17 +293,10 @@ def test_the_zip_is_a_kept_folder(visit, cli, write, tmp_path):
     cli("check", write("chat.txt", CUT_OFF), "--save", "kept")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         files = {member.partition("/")[2]: archive.read(member) for member in archive.namelist()}
-    assert files == {path.name: path.read_bytes() for path in (tmp_path / "kept").iterdir()}
+    blocks = {path.name: path.read_bytes() for path in (tmp_path / "kept").iterdir() if "log" not in path.name}
+    assert blocks.items() < files.items()
     assert json.loads(cli("preflight", "--json", write(name, data)).stdout)["preflight"]["verdict"] == "hold"
     assert visit.clear().choose(tmp_path / name).verdict == "hold"
-
-
-def test_a_pick_lasts_from_zip_to_zip(visit, write):
-    visit.paste(REWRITTEN).press("Go on from seq 2")
-    for name in ("first.zip", "second.zip"):
-        kept = write(name, visit.downloaded_by("Download the blocks")[1])
-        assert visit.clear().choose(kept).verdict == "ready"
-        assert '"seq": 2' in visit.copied_by("Copy the message")
 
 
 def test_the_page_stores_nothing(own_visit):
@@ -402,7 +371,7 @@ def test_a_half_downloaded_page_says_so(own_visit, write):
 def test_a_failure_in_the_worker_loses_no_input(visit):
     break_the_worker(visit.paste(HEALTHY), "throw new Error('made to fail')")
     assert "Something went wrong" in visit.tab("History").text
-    assert "2 snapshots" in visit.press("Try again").text
+    assert "2 backups" in visit.press("Try again").text
 
 
 def test_running_out_of_memory_loses_no_input(own_visit, write):
@@ -419,7 +388,7 @@ def test_running_out_of_memory_loses_no_input(own_visit, write):
 def test_the_keyboard_is_enough(visit):
     visit.paste(HEALTHY)
     assert visit.page.evaluate("document.activeElement.tagName") == "H1"  # so a screen reader says the verdict
-    for key in ("Tab", "Tab", "Enter"):  # past the word seq
+    for key in ("Tab", "Enter"):
         visit.page.keyboard.press(key)
     visit.page.wait_for_selector(".receipt")
     assert visit.page.evaluate("navigator.clipboard.readText()").startswith("Here is recovery material")

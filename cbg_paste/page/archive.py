@@ -5,9 +5,8 @@ import os
 import zipfile
 from tempfile import TemporaryDirectory
 
-from cbg_paste.app.memory import save_a_result
 from cbg_paste.app.request import Result
-from cbg_paste.store.keep import keep_a_pick
+from cbg_paste.store.saving import keep
 
 FOLDER = "cbg-blocks"
 
@@ -16,10 +15,7 @@ def kept_zip(result: Result) -> bytes:
     """With the picks that its sources held, and the one that was just made."""
     data = io.BytesIO()
     with TemporaryDirectory() as folder, zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        if error := save_a_result(result, folder).error:
-            raise OSError(error)
-        for earlier in result.report.picks:
-            keep_a_pick(earlier, folder)
+        keep(result.report, folder, result.answer.new_answers if result.answer else ())
         for name in sorted(os.listdir(folder)):
             archive.write(os.path.join(folder, name), f"{FOLDER}/{name}")
     return data.getvalue()

@@ -12,8 +12,8 @@ from cbg_paste.page.drawing import spans
 from cbg_paste.page.offers import button, step_of
 from cbg_paste.present import parts
 from cbg_paste.present.buttons import Words
-from cbg_paste.recovery.groups import Group, last_active
 from cbg_paste.recovery.narrowing import NO_PROJECT
+from cbg_paste.recovery.survey import Group, last_active
 from cbg_paste.wording import count, inert, shorten
 
 
@@ -25,7 +25,7 @@ def project_cards(request: Request, groups: tuple[Group, ...], with_single_chats
 def _card(group: Group, start: Request, with_single_chats: bool) -> Json:
     is_kept = not any(blocks[0].origin.conversation and blocks[0].origin.conversation.id for blocks in group.chats)
     chats = count(len(group.chats), "file" if is_kept else "chat")
-    step = step_of(start._replace(project=group.project or NO_PROJECT))
+    step = step_of(start._replace(project=group.record.id if group.record else NO_PROJECT))
     label = f"Go on with {'this Project' if group.project else 'what is in no Project'}"
     return {
         "title": f"A Project with {chats}" if group.project else "In no Project",

@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 from cbg_paste import Refused, Report, check_text
 from cbg_paste.app import running
-from cbg_paste.app.memory import joined
 from cbg_paste.app.request import FRONT_END, Request, Result
 from cbg_paste.model import Json
 from cbg_paste.page.archive import kept_zip
@@ -36,7 +35,7 @@ class Desk:
         paths = tuple(one["path"] for one in order["files"])
         request = Request("preflight", paths)._replace(**order["step"] | changes)
         files = self._report("files", order["files"], request.encoding)
-        report = joined(files, self._report("pastes", order["pastes"], None))
+        report = files.joined(self._report("pastes", order["pastes"], None))
         try:
             return running.decide(request, report), report
         except Refused:  # the Project or the block was in a file that can no longer be read

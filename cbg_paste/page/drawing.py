@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from cbg_paste import Step
 from cbg_paste.model import Json
 from cbg_paste.present.glossary import Explainer
-from cbg_paste.present.view import Excerpt, Line, Part, Section, Styled, Table
+from cbg_paste.present.view import Excerpt, Item, Line, Option, Part, Section, Styled, Table
 from cbg_paste.wording import inert
 
 _OUR_WORD = re.compile("(the|an?|narrowing|approval) ")
@@ -31,16 +31,18 @@ def drawn(section: Section, explainer: Explainer | None = None) -> Json:
     return {"name": section.name, "title": inert(section.title), "items": items}
 
 
-def _as_a_sentence(item: Line | Table | Excerpt) -> Line | Table | Excerpt:
+def _as_a_sentence(item: Item) -> Item:
     """A case of a hold is worded to follow a headline."""
     if isinstance(item, Line) and item.parts and isinstance(first := item.parts[0], str) and _OUR_WORD.match(first):
         return item._replace(parts=(first[0].upper() + first[1:], *item.parts[1:]))
     return item
 
 
-def _item(item: Line | Table | Excerpt, explainer: Explainer | None) -> Json:
+def _item(item: Item, explainer: Explainer | None) -> Json:
     if isinstance(item, Excerpt):
         return {"is": "excerpt", "number": item.number, "before": inert(item.before), "after": inert(item.after)}
+    if isinstance(item, Option):
+        return _item(Line(()), None)
     if isinstance(item, Table):
         return {"is": "table", "rows": [[spans([cell], explainer) for cell in row] for row in item.rows]}
     marker = item.marker.text.replace("-", "−") if isinstance(item.marker, Styled) else item.marker.replace("-", "•")

@@ -12,7 +12,7 @@ from cbg_paste.present.view import Action
 from cbg_paste.wording import inert
 
 STATE = "SESSION_STATE.json"
-_STEP = ("command", "encoding", "project", "conversation", "pick", "purpose", "scope")
+_STEP = ("command", "encoding", "project", "conversation", "pick", "purpose", "scope", "accept", "restore", "as_one")
 _SHOWN_FIRST = ("pick", "fresh-install", "authorize-l1a")  # these may lose something, so each has a screen of its own
 _COME_BACK = "When it has answered, go to the end of that chat, select all, copy, and paste it here."
 

@@ -16,8 +16,7 @@ from cbg_paste.present.as_markdown import markdown_lines
 from cbg_paste.present.buttons import Words, words_for
 from cbg_paste.present.glossary import Explainer
 from cbg_paste.present.view import Action, View
-from cbg_paste.recovery.groups import by_project
-from cbg_paste.recovery.narrowing import titles_by_project
+from cbg_paste.recovery.survey import by_record
 from cbg_paste.wording import count, inert, listing, quote
 
 _TABS: dict[Command, str] = {
@@ -60,7 +59,7 @@ def screen_of(result: Result, whole: Report) -> Json:
         **{key: [] for key in ("main", "others", "projects", "talk")},
         **dict.fromkeys(("question", "said", "preview")),
     }
-    sections = [section for section in view.sections if section.name != "said" or not view.question]
+    sections = [section for section in view.sections if section.name != "said" or not _has_talk(result.answer)]
     if request.command == "history":
         return screen | {"sections": timeline(sections, result.steps, explainer)}
     if request.command == "scan":
@@ -87,25 +86,31 @@ def _next_step(result: Result, answer: Preflight, view: View, whole: Report) -> 
     if request.purpose != "paste" and result.message:
         words = words_for(Action("hand-over", "", request))._replace(hint=_PURPOSES[request.purpose])
         return {"main": [handing_over(words, request._replace(copy=True), whole)], "preview": result.message}
-    if any(hold.code == "several-projects" for hold in answer.holds) and not answer.block:
-        return {"projects": project_cards(request, by_project(whole), with_single_chats=False)}
+    if answer.choices:
+        return {"projects": project_cards(request, by_record(whole), with_single_chats=False)}
+    has_talk = _has_talk(answer)
     buttons = [one for action in view.actions for one in offers(action, result, whole)]
     main, others = (buttons[:1], buttons[1:]) if buttons and not buttons[0]["loses"] else ([], buttons)
     if answer.route == "paste":
-        what = "If your answer is no: the" if view.question else "The"
+        what = "If your answer is no: the" if has_talk else "The"
         upload = Words(f"Download {STATE}", f"{what} same record as a file, to upload instead.")
         others.append(handing_over(upload, request._replace(state=STATE), whole))
-    if not view.question:
+    if not has_talk:
         return {"main": main, "others": others}
     no = main[0] | {"label": f"No: {main[0]['label'][0].lower()}{main[0]['label'][1:]}"}
-    yes = handing_over(Words("Yes: copy a request for a new backup"), view.question.yes.request, whole)
+    asking = request._replace(purpose="ask-again")
+    yes = handing_over(Words("Yes: copy a request for a new backup"), asking, whole)
     return {
         "main": [no, yes],
         "others": others,
-        "question": view.question.text,
+        "question": "Was anything approved, revoked or refused there?",
         "said": next((drawn(section) for section in view.sections if section.name == "said"), None),
         "talk": _talk(answer),
     }
+
+
+def _has_talk(answer: Preflight | None) -> bool:
+    return bool(answer and answer.block and answer.unanswered_talk)
 
 
 def _talk(answer: Preflight) -> list[Json]:
@@ -136,11 +141,10 @@ def _choices_made(request: Request, whole: Report) -> list[Json]:
     """Each with the way to take it back."""
     chats = (block.origin.conversation for block in whole.blocks if block.origin.conversation)
     title = next((chat.title for chat in chats if chat.id == request.conversation), None)
-    titles = listing(map(quote, titles_by_project(whole).get(request.project or "", ())), 2)
     only = "Of the export, only"
     made: list[tuple[object, str, Request]] = [
         (request.encoding, f"The files are read as {request.encoding}.", request._replace(encoding=None)),
-        (request.project, f"{only} these chats count: {titles or 'those you chose'}.", request._replace(project=None)),
+        (request.project, "You chose one record.", request._replace(project=None)),
         (request.conversation, f"{only} one chat counts: {quote(title)}.", request._replace(conversation=None)),
         (request.pick, f"You picked a state yourself ({request.pick}).", request),
         (request.purpose == "authorize-l1a", "You chose to authorise a rebuild.", request),
