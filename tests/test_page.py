@@ -236,9 +236,9 @@ def test_a_project_is_chosen_by_its_titles(visit, cli, tmp_path):
     assert visit.settle().copied_by("Copy the message") == expected
 
 
-def test_the_projects_of_a_kept_zip_are_known_by_their_decisions(visit, write, tmp_path):
+def test_the_projects_of_a_kept_zip_are_known_by_their_titles(visit, write, tmp_path):
     kept = write(*visit.drop(two_projects(tmp_path / "export.zip")).downloaded_by("Download the blocks"))
-    visit.clear().choose(kept).page.locator(".project", has_text="Lend books").first.get_by_role("button").click()
+    visit.clear().choose(kept).page.locator(".project", has_text="Library handbook").first.get_by_role("button").click()
     assert "You chose one record" in visit.settle().text
 
 
@@ -265,12 +265,12 @@ def test_the_record_is_a_document(visit, cli, write):
     assert visit.downloaded_by("Markdown")[1].decode() == cli("show", path.name, "--markdown").stdout
 
 
-def test_the_timeline_has_forks_restarts_and_gaps(visit):
+def test_the_timeline_has_each_step_and_gap(visit):
     for text in winding():
         visit.paste(text)
     stops = visit.tab("History").page.locator("[data-lane]")
     assert sorted(stops.evaluate_all("all => all.map(one => `${one.dataset.name} ${one.dataset.lane}`)")) == [
-        *("gap on", "rejected on", "snapshot beside", "snapshot on", "snapshot on", "snapshot on")
+        *("gap on", "rejected on", "snapshot on", "snapshot on", "snapshot on", "snapshot on")
     ]
 
 

@@ -13,7 +13,7 @@ from made_up_page import answer, exchange, page, recorded
 from playwright.sync_api import sync_playwright
 from test_clipboard import Watch
 
-from cbg_paste import check, check_text
+from cbg_paste import check, check_text, preflight
 
 sys.path.append(str(ROOT / "tools"))
 from page_driver import Visit, chromium, launch
@@ -52,7 +52,7 @@ def test_the_command_hands_over_the_newest_state_unchanged(cli, display, select_
     report = json.loads(cli("--json").stdout)
     assert [source["format"] for source in report["sources"]] == ["html"]
     assert [(block["seq"], block["accepted"]) for block in report["blocks"]] == [(1, True), (2, True), (3, True)]
-    assert check(clipboard=True).talk == ()
+    assert preflight(check(clipboard=True)).unanswered_talk == ()
 
     assert cli("preflight", "--copy").returncode == 0
     assert values(check_text(display.paste())) == [NEWEST]
@@ -83,7 +83,7 @@ def test_the_plain_side_adds_nothing_to_a_page_with_rich_content(select_all_and_
     )
     select_all_and_copy(page(exchange(answer(rich)) + recorded(NEWEST)))
     report = check(clipboard=True)
-    assert ([block.value for block in report.blocks], report.talk) == ([NEWEST], ())
+    assert ([block.value for block in report.blocks], preflight(report).unanswered_talk) == ([NEWEST], ())
 
 
 def test_watch_keeps_whole_deltas(select_all_and_copy, tmp_path):
