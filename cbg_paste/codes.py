@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cbg_paste.model import Finding, Severity
+from cbg_paste.model import Block, Finding, Severity
 
 
 class Code(NamedTuple):
@@ -160,3 +160,8 @@ def finding(
     code: str, message: str, path: str | None = None, line: int | None = None, column: int | None = None
 ) -> Finding:
     return Finding(code, CODES[code].severity, message, CODES[code].remedy, path, line, column)
+
+
+def what_is_wrong(block: Block) -> str:
+    """Return what is the matter with an unusable block, in words that follow its name."""
+    return "is only announced, and is not there" if block.form == "frame only" else CODES[block.errors[0]].predicate

@@ -155,6 +155,10 @@ def asked(answer):
             ],
             [],
         ),
+        "a merge that gives one chat's id to the other's approval loses one": (
+            [chat(delta(1), delta(2)), resumed(delta(1), step(2, FIRE, scoped(2, FIRE, 1)), delta(3))],
+            [("removed", FIRE, None)],
+        ),
         "what a fork took back itself": (
             [
                 chat(delta(1), scoped(2, FIRE, 1), step(3, "Remove AD-2", delta(3, 1))),

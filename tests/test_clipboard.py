@@ -208,7 +208,7 @@ def test_watch_outlasts_an_image_a_frozen_owner_and_a_folder_that_fails(desktop,
 
 
 def test_watch_remembers_that_a_seq_was_not_raised(cli, desktop, watch):
-    for number, value in enumerate([delta(2), differential(1), differential(2)], 1):
+    for number, value in enumerate([delta(2), differential(1), {**differential(3), "seq": 2}], 1):
         desktop.copy(reply(value))
         watch.expect("Kept as", number)
         assert cli("preflight", watch.folder).stdout.startswith("READY" if number < 3 else "HOLD")

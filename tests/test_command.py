@@ -200,7 +200,7 @@ def test_ctrl_c_ends_cleanly(tmp_path):
 def test_narrowing_says_what_it_left_out(cli):
     export = json.dumps([conversation("A", delta(1)), conversation("B", delta(4), delta(5))])
     shown = cli("preflight", "--conversation", "a", stdin=export).stdout
-    assert shown.startswith("HOLD  Something newer was left out by narrowing")
+    assert shown.startswith("HOLD  You left out “B”, which has something newer.")
     assert "Narrowing left out 2 blocks; the highest seq among them is 5." in shown
 
 
@@ -218,7 +218,7 @@ def test_a_link_and_a_date_stay_whole_on_a_narrow_terminal(write):
     assert re.search(r"A title.* 2026-10-03 +1 2!", shown)
 
 
-def test_talk_that_is_not_shown_has_its_place(cli, write):
-    write("a.txt", chat(delta(1), *["Noted."] * 5))
+def test_talk_that_is_too_long_to_show_has_its_place(cli, write):
+    write("a.txt", chat(delta(1), *(f"Noted, {number}." for number in range(205))).replace("That is", "It is", 1))
     start = chat(delta(1)).count("\n") + 2
-    assert f"the last 3 of 5, which start at a.txt:{start}:" in cli("preflight", "a.txt").stdout
+    assert f"5 earlier turns from a.txt:{start} on" in cli("preflight", "a.txt").stdout

@@ -5,7 +5,7 @@ import os
 
 import pytest
 from conftest import run_on_a_terminal
-from made_up import chat, delta, differential, edited, reply
+from made_up import chat, delta, differential, edited, of_the_choir, reply, step, without
 
 from cbg_paste import check, check_text
 
@@ -27,9 +27,16 @@ def converse(display, tmp_path):
 
 @pytest.mark.parametrize(
     ("typed", "status", "copied"),
-    [("n\n", 0, "Here is recovery"), ("\nwhat\nYes\n", 0, "Please print your current record"), ("", 130, TALK)],
+    [
+        ("n\n", 0, "Here is recovery"),
+        ("\nwhat\nYes\n3\n", 0, "The record may have changed"),
+        ("y\n1\nDrop the fee\n\n", 0, "I explicitly authorise"),
+        ("y\n\n", 1, TALK),
+        ("", 130, TALK),
+    ],
+    ids=["no", "ask the chat", "type it", "stop", "end of input"],
 )
-def test_the_question(converse, display, typed, status, copied):
+def test_the_question_about_talk(converse, display, typed, status, copied):
     display.copy(TALK)
     done, shown, clipboard = converse("preflight", "--copy", typed=typed)
     assert shown.index("And drop the fee.") < shown.index("approved, revoked or refused")
@@ -44,14 +51,47 @@ def test_no_question_without_need(converse, display, text, words):
 
 
 @pytest.mark.parametrize(
-    ("typed", "status", "copied"),
-    [("1\n", 0, "The last CANON"), ("9\n2\n", 0, "Here is recovery"), ("\n", 1, "You said")],
+    ("typed", "approvals"),
+    [("1\n1\n", 5), ("9\n2\n2\n", 2), ("2\n3\n1\n2\n", 3)],
+    ids=["keep all", "accept all", "one each"],
 )
-def test_the_numbered_choices(converse, display, typed, status, copied):
-    display.copy(chat(delta(1), differential(2)))
-    done, shown, clipboard = converse("preflight", "--copy", typed=typed)
-    assert "2. To go on from seq 1 anyway, losing whatever is in seq 2" in shown
-    assert (done, clipboard.startswith(copied)) == (status, True)
+def test_the_questions_are_gone_through_step_by_step(converse, display, typed, approvals):
+    two_lost = without(without(delta(4), 0), 0)
+    display.copy(chat(delta(3), two_lost, edited(step(5, "Ban smoking", delta(5)), "current_state", ...)))
+    status, shown, clipboard = converse("preflight", "--copy", typed=typed)
+    assert shown.index("2 things to settle") < shown.index("One thing to settle") < shown.index("READY")
+    assert (status, len(check_text(clipboard).blocks[0].state["authorized_deltas"])) == (0, approvals)
+    assert ("What your answers change" in shown) == (approvals > 2)
+
+
+def test_next_remembers_each_answer_even_if_the_person_stops(converse, display):
+    display.copy(chat(delta(2), without(delta(3), 0), "It is at state_seq 4."))
+    status, shown, _ = converse("next", typed="2\n\n")
+    assert (status, "2 things to settle" in shown) == (1, True)
+    status, shown, clipboard = converse("next", typed="1\nn\n")
+    assert (status, "2 things to settle" in shown, clipboard.startswith("I explicitly")) == (0, False, True)
+
+
+def test_next_with_no_chat_offers_a_records_message(converse, display):
+    for value in (delta(2), of_the_choir(1)):
+        display.copy(chat(value))
+        assert converse("next")[0] == 0
+    display.copy("a shopping list")
+    status, shown, clipboard = converse("next", typed="1\n")
+    assert (status, "NOTHING NEW" in shown, check_text(clipboard).blocks[0].seq) == (0, True, 2)
+
+
+def test_several_records_are_chosen_by_number(converse, write):
+    sources = write("a.txt", chat(delta(2))), write("b.txt", chat(of_the_choir(1)))
+    status, _, clipboard = converse("preflight", *sources, "--copy", typed="2\n")
+    assert (status, "Sing piece 1" in clipboard) == (0, True)
+
+
+def test_forget_asks_first(converse, display):
+    display.copy(chat(delta(1)))
+    converse("next")
+    assert [converse("forget", "lend", typed=typed)[0] for typed in ("\n", "y\n")] == [1, 0]
+    assert "NO RECORDS" in converse("records")[1]
 
 
 @pytest.mark.parametrize(("text", "status"), [(TALK, 0), (chat(delta(1), differential(2)), 1)])

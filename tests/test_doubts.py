@@ -152,7 +152,8 @@ def test_doubts(verdict, answer_on, texts, expected):
     assert answered.verdict == "ready"
     if answered.mended:
         read_back = answer_on(*texts, f"You said:\n{paste_message(answered)}ChatGPT said:\nRestored.\n")
-        assert (read_back.questions, read_back.block.state) == ((), answered.block.state)
+        assert [question.message for question in read_back.questions] == []
+        assert read_back.block.state == answered.block.state
 
 
 @rows(

@@ -8,7 +8,21 @@ import zipfile
 from datetime import UTC, datetime
 
 import pytest
-from made_up import LABEL, add_node, chat, conversation, delta, differential, edited, message, pretty, reply, state
+from made_up import (
+    LABEL,
+    add_node,
+    chat,
+    conversation,
+    delta,
+    differential,
+    edited,
+    message,
+    of_the_choir,
+    pretty,
+    reply,
+    scoped,
+    state,
+)
 
 from cbg_paste import (
     Refused,
@@ -169,7 +183,7 @@ def test_tool_text_holds_only_with_a_higher_seq():
 
 def test_message_times_order_blocks_across_chats():
     good = conversation("Good", delta(2), start=2000)
-    assert holds(scanned(good, conversation("Later", differential(2), start=3000))) == ["newer-rejected"]
+    assert holds(scanned(good, conversation("Later", {**differential(3), "seq": 2}, start=3000))) == ["newer-rejected"]
     assert holds(scanned(good, conversation("Earlier", differential(2), LABEL, start=1000))) == []
 
 
@@ -181,8 +195,8 @@ def test_an_attachment_belongs_to_the_message_that_sent_it(write):
 
 
 def test_narrowing():
-    other = conversation("ÉLSEWHERE", delta(7), project="g-p-two", start=1_795_000_000)
-    report = scanned(RULES, other, conversation("Loose", delta(5), start=5))
+    other = conversation("ÉLSEWHERE", of_the_choir(7), project="g-p-two", start=1_795_000_000)
+    report = scanned(RULES, other, conversation("Loose", scoped(5, "Plant beans", approvals=1), start=5))
     assert holds(report)[0] == "several-projects"
     with pytest.raises(Refused):
         l1a_message(preflight(report), "all")
@@ -312,9 +326,10 @@ def test_what_an_export_lacks_or_hides_is_reported(write):
     assert (seqs(report), report.unread[0].path[-8:]) == ([1, 2, 3], "001.json")
 
 
-def test_an_attachment_of_no_known_chat_is_not_offered_to_a_project(write):
-    report = check(write("export.zip", zipped({"conversations.json": EXPORT, "file-1.json": pretty(state(5))})))
-    assert (seqs(report), seqs(narrow(report, project="g-p-one"))) == ([1, 2, 5], [1, 2])
+@pytest.mark.parametrize(("attached", "expected"), [(state(5), [1, 2, 5]), (of_the_choir(5)["current_state"], [1, 2])])
+def test_an_attachment_of_no_known_chat_counts_only_in_the_record_that_it_fits(write, attached, expected):
+    report = check(write("export.zip", zipped({"conversations.json": EXPORT, "file-1.json": pretty(attached)})))
+    assert (seqs(report), seqs(narrow(report, project="g-p-one"))) == ([1, 2, 5], expected)
 
 
 def test_what_the_operator_said_in_a_later_chat_that_names_the_state_is_shown():
@@ -335,7 +350,7 @@ def test_no_request_quotes_the_approvals_of_one_project_to_another():
     other = conversation(
         "Choir", edited(delta(1), "current_state.authorized_deltas.0.scope", "Sing"), project="g-p-two"
     )
-    with pytest.raises(Refused, match="2 Projects"):
+    with pytest.raises(Refused, match="several records"):
         ask_again_message(preflight(check_text(json.dumps([RULES, other]))))
 
 

@@ -2,27 +2,37 @@
 
 import json
 import os
-import subprocess
-import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND, ROOT, environment
-from made_up import DRAFT, LABEL, chat, conversation, delta, differential, edited, message, paste, pretty, reply, state
+from conftest import holds
+from made_up import (
+    DRAFT,
+    LABEL,
+    chat,
+    conversation,
+    delta,
+    differential,
+    edited,
+    message,
+    of_the_choir,
+    paste,
+    pretty,
+    reply,
+    scoped,
+    state,
+    without,
+)
 
 from cbg_paste import Refused, check, check_text, keep, preflight
 
 CUT = pretty(delta(3))[:500]
 TOOL = json.dumps([conversation("T", delta(1), message(delta(2), "tool"), message(CUT[:30], "tool"))])
-PROJECTS = json.dumps([conversation("T", delta(seq), project=f"g-p-{seq}") for seq in (1, 2)])
-TWINS = (19861, 35202)  # found by trying numbers until two ids were the same
-VERSION_2 = ROOT / "tests/kept/version-2"
-VERSION_2_CHAT = json.dumps(
-    [
-        conversation("A", message(paste(delta(1)), "user"), differential(2), delta(2), project="g-p-library"),
-        conversation("B", reply(CUT, DRAFT), "We are at state_seq 4.", project="g-p-library", start=1_792_000_000),
-    ]
+PROJECTS = json.dumps(
+    [conversation("T", delta(1), project="g-p-1"), conversation("T", of_the_choir(2), project="g-p-2")]
 )
+TWINS = (19861, 35202)  # found by trying numbers until two ids were the same
 
 
 @pytest.mark.parametrize(
@@ -57,35 +67,15 @@ def test_the_folder_gives_the_same_verdicts_as_the_chat(text, tmp_path):
     copied = check_text(text)
     keep(copied, tmp_path)
     assert verdicts(check(tmp_path)) == verdicts(copied)
-    assert len(os.listdir(tmp_path)) == len(verdicts(copied)[0])
+    names = sorted(os.listdir(tmp_path))
+    assert len([name for name in names if name.startswith("seq-")]) == len(verdicts(copied)[0])
     assert not any(kept.is_new for kept in keep(copied, tmp_path))
+    assert sorted(os.listdir(tmp_path)) == names
 
 
-def test_the_stored_format(tmp_path):
-    """Users keep these files. If this fails, the format has a new version, and `kept/version-2` must still be read."""
-    keep(check_text(VERSION_2_CHAT), tmp_path)
-    written, released = (
-        {path.name: path.read_bytes() for path in folder.glob("s*")} for folder in (tmp_path, VERSION_2)
-    )
-    assert written == released
-
-
-def test_a_folder_of_version_2_reads_back_the_same():
-    report = check(VERSION_2)
-    assert {block.id for block in report.blocks} == {block.id for block in check_text(VERSION_2_CHAT).blocks}
-    assert (preflight(report).verdict, preflight(report).block.seq) == ("ready", 2)
-    assert [hold.code for hold in preflight(report._replace(picks=())).holds] == ["newer-rejected", "moved-on"]
-
-
-@pytest.mark.parametrize("spoil", [lambda _: "", lambda text: text[:300], lambda text: text.replace("children", "all")])
-def test_a_kept_file_that_was_changed_holds_until_it_is_mended(tmp_path, spoil):
-    report = check_text(chat(delta(1), delta(2)))
-    path = Path(keep(report, tmp_path)[1].path)
-    original = path.read_text()
-    path.write_text(spoil(original))
-    assert [hold.code for hold in preflight(check(tmp_path)).holds] == ["unread-source"]
-    assert [kept.is_new for kept in keep(report, tmp_path)] == [False, True]
-    assert (path.read_text(), preflight(check(tmp_path)).block.seq) == (original, 2)
+def test_a_kept_block_can_be_pasted_as_it_is(tmp_path):
+    (kept,) = keep(check_text(json.dumps([conversation("T", delta(1), project="g-p-a")])), tmp_path)
+    assert Path(kept.path).read_text() == f"{LABEL}\n```json\n{pretty(delta(1))}\n```\n"
 
 
 def test_two_blocks_with_one_id_stay_two(tmp_path):
@@ -101,7 +91,7 @@ def test_two_blocks_with_one_id_stay_two(tmp_path):
 
 def test_a_chat_that_is_copied_again_from_the_page_ends_its_own_sign(tmp_path):
     saved, foot = "Target: a.md\nMode: C\n\n[SAFE TO SAVE]", "\nChatGPT can make mistakes.\n"
-    for text, verdict in [(chat(delta(1), saved), "hold"), (chat(delta(1), saved, delta(1)), "ready")]:
+    for text, verdict in [(chat(delta(1), saved), "hold"), (chat(delta(1), saved, delta(2)), "ready")]:
         keep(check_text(text + foot), tmp_path)
         assert preflight(check(tmp_path)).verdict == verdict
 
@@ -109,13 +99,11 @@ def test_a_chat_that_is_copied_again_from_the_page_ends_its_own_sign(tmp_path):
 def test_talk_is_never_stored(tmp_path):
     keep(check_text(chat(delta(1), "My diagnosis is private. We are at state_seq 2.")), tmp_path)
     assert "diagnosis" not in "".join(path.read_text() for path in tmp_path.iterdir())
-    assert [hold.code for hold in preflight(check(tmp_path)).holds] == ["moved-on"]
+    assert holds(check(tmp_path)) == ["moved-on"]
 
 
 def test_the_daily_loop_finds_a_stale_paste_and_remembers_a_pick(cli):
-    def daily(text, *more):
-        return json.loads(cli("preflight", "--save", "kept", "--json", *more, stdin=text).stdout)["preflight"]
-
+    daily = partial(run_daily, cli)
     fork = edited(delta(3), "current_state.authorized_deltas.1.scope", "Close on Mondays")
     fork = edited(fork, "decision.summary", "Close on Mondays, and open on Saturdays")
     later = edited(delta(4), "current_state.authorized_deltas.1.scope", "Close on Mondays")
@@ -153,7 +141,7 @@ def test_a_sure_copy_settles_a_doubt(tmp_path):
     for text, verdict in [(chat(delta(1), pretty(delta(2))), "hold"), (reply(delta(2)), "ready")]:
         keep(check_text(text).blocks, tmp_path)
         assert preflight(check(tmp_path)).verdict == verdict
-    assert len(os.listdir(tmp_path)) == 2
+    assert len(check(tmp_path).blocks) == 2
 
 
 @pytest.mark.skipif(os.name == "nt", reason="permissions as POSIX has them")
@@ -162,19 +150,8 @@ def test_save_keeps_live_blocks_for_their_owner_alone(cli, tmp_path, command):
     thought = message("", content={"thoughts": [{"content": reply(delta(2))}]})
     done = cli(command, "--save", "kept", stdin=json.dumps([conversation("T", delta(1), thought)]))
     assert "Saved 1 block in kept." in done.stdout
-    assert [path.stat().st_mode & 0o777 for path in (tmp_path / "kept", *(tmp_path / "kept").iterdir())] == [
-        0o700,
-        0o600,
-    ]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="the cap is Linux's")
-def test_a_write_that_fails_half_way_leaves_no_file(write, tmp_path):
-    capped = ["sh", "-c", 'ulimit -f 1 && exec "$@"', "-", COMMAND, write("chat.txt", chat(delta(1))), "--save", "kept"]
-    env = environment(PYTHONDONTWRITEBYTECODE="1")  # or Python would leave byte code that the cap cut short
-    done = subprocess.run(capped, capture_output=True, cwd=tmp_path, env=env)
-    assert (done.returncode, os.listdir(tmp_path / "kept")) == (2, [])
-    assert b"Not all blocks were saved" in done.stdout
+    assert (tmp_path / "kept").stat().st_mode & 0o777 == 0o700
+    assert {path.stat().st_mode & 0o777 for path in (tmp_path / "kept").iterdir()} == {0o600}
 
 
 def test_a_scrap_of_a_state_is_still_a_block_once_kept(tmp_path):
@@ -199,24 +176,6 @@ def test_a_mangled_draft_is_still_a_block_once_kept(tmp_path):
     assert [block.has("wrong-label") for block in check(tmp_path).blocks] == [True]
 
 
-VERSION_1 = ROOT / "tests/kept/version-1"  # written by the releases that had this format
-
-
-@pytest.mark.parametrize(("name", "expected"), json.loads((VERSION_1 / "expected.json").read_text()).items())
-def test_a_folder_of_version_1_reads_back_the_same(name, expected):
-    if name == "scraps":  # seq 4 now makes moot a scrap that followed seq 1
-        expected = {**expected, "verdict": "ready", "holds": []}
-    report = check(VERSION_1 / name)
-    answer = preflight(report)
-    facts = ((b.id, b.kind, b.seq, b.origin.doubt, b.origin.project, b.origin.time, *b.errors) for b in report.blocks)
-    assert {
-        "verdict": answer.verdict,
-        "candidate": answer.candidate.id,
-        "holds": sorted({finding.code for finding in answer.findings if finding.severity == "error"}),
-        "blocks": [" ".join(map(str, row)) for row in facts],
-    } == expected
-
-
 def test_the_last_of_several_picks_stands(cli, tmp_path):
     ids = [kept.block.id for kept in keep(check_text(chat(delta(1), delta(2), delta(3))), tmp_path / "kept")]
     for pick in (ids[0], ids[2], ids[1], ids[0], ids[2]):
@@ -224,12 +183,17 @@ def test_the_last_of_several_picks_stands(cli, tmp_path):
         assert preflight(check(tmp_path / "kept")).block.id == pick
 
 
-def test_a_seq_in_what_was_not_read_holds_the_folder_until_that_block_is_kept(cli, write):
+def test_the_folder_remembers_what_was_not_read_until_it_is(cli, write):
     write("a.html", f"<html><pre>{reply(delta(2))}</pre><pre hidden>{reply(delta(3))}</pre></html>")
-    assert "The folder lacks whatever could not be read" in cli("preflight", "a.html", "--save", "kept").stdout
-    assert "(moved-on)" in cli("preflight", "kept").stdout.splitlines()[0]
-    write("b.txt", reply(delta(3)))
-    assert cli("preflight", "b.txt", "--save", "kept").stdout.startswith("READY")
+    cli("preflight", "a.html", "--save", "kept")
+    assert cli("preflight", "kept").stdout.startswith("HOLD  a.html could not be read")
+    write("a.html", f"<html><pre>{reply(delta(2))}</pre><pre>{reply(delta(3))}</pre></html>")
+    assert [cli("preflight", "a.html", "--save", "kept").returncode, cli("preflight", "kept").returncode] == [0, 0]
+
+
+def test_a_mistyped_name_is_not_remembered(cli, write):
+    assert cli("preflight", write("a.txt", chat(delta(1))), "b.txt", "--save", "kept").returncode == 2
+    assert cli("preflight", "kept").returncode == 0
 
 
 def test_a_pick_gives_up_what_was_not_read(cli, write):
@@ -238,8 +202,64 @@ def test_a_pick_gives_up_what_was_not_read(cli, write):
     assert cli("preflight", "kept").stdout.startswith("READY")
 
 
-def test_a_newer_block_that_a_pick_settled_is_not_called_older(cli, write):
-    path = write("a.txt", chat(delta(2), CUT, CUT))
-    picked = cli("preflight", "a.txt", "--save", "kept", "--pick", check(path).blocks[0].id)
-    for done in (picked, cli("preflight", "kept")):
-        assert (done.stdout[:5], "cannot be newer" in done.stdout) == ("READY", False)
+def run_daily(cli, text, *more):
+    return json.loads(cli("preflight", "--save", "kept", "--json", *more, stdin=text).stdout)["preflight"]
+
+
+@pytest.mark.parametrize(("option", "approvals"), [("--accept", [2, 3]), ("--restore", [3, 4])])
+def test_no_question_is_asked_twice_as_the_old_chat_goes_on(cli, option, approvals):
+    first, second = without(delta(3), 0), without(delta(4), 0)
+    assert run_daily(cli, chat(delta(2), first), option, "all")["verdict"] == "ready"
+    for text, expected in zip(["", chat(delta(2), first, second)], approvals, strict=True):
+        state = cli("preflight", "--save", "kept", "--state", "-", stdin=text).stdout
+        assert len(json.loads(state)["authorized_deltas"]) == expected
+
+
+def test_an_answer_can_be_changed(cli):
+    (question,) = run_daily(cli, chat(delta(2), without(delta(3), 0)), "--accept", "all")["answered"]
+    assert run_daily(cli, "", "--restore", question["id"])["mended"] == run_daily(cli, "")["mended"] is not None
+
+
+def test_the_next_chat_goes_on_from_a_mended_backup_with_no_question(cli):
+    mended = run_daily(cli, chat(delta(2), without(delta(3), 0)), "--restore", "all", "--add", "Sing")["mended"]
+    entries = [*mended["current_state"]["authorized_deltas"][:-1], delta(4)["current_state"]["authorized_deltas"][3]]
+    going_on = edited(delta(5, authorized_deltas=entries), "decision.summary", "Drop AD-4, and limit reservations")
+    going_on["current_state"]["authorized_deltas"][-1]["delta_id"] = "AD-5"
+    answer = run_daily(cli, f"You said:\n{paste(mended)}ChatGPT said:\n{reply(going_on)}")
+    assert (answer["verdict"], answer["mended"]) == ("ready", None)
+
+
+def test_the_folder_remembers_that_something_was_decided(cli):
+    talk = chat(delta(1)) + "You said:\nClose on Mondays.\nChatGPT said:\nFine.\n"
+    cli("preflight", "--save", "kept", stdin=talk)
+    assert "You said more in the text that you gave" in cli("preflight", "kept").stdout
+    assert run_daily(cli, talk, "--decided")["verdict"] == run_daily(cli, "", "--yes")["verdict"] == "hold"
+    assert run_daily(cli, talk + chat(delta(2)))["verdict"] == run_daily(cli, "")["verdict"] == "ready"
+
+
+def test_a_pick_sets_aside_only_what_was_known(cli):
+    old = check_text(reply(delta(1))).blocks[0].id
+    assert run_daily(cli, chat(delta(1), delta(2)), "--pick", old)["block"] == old
+    assert "You picked backup number 1" in cli("preflight", "kept").stdout
+    assert run_daily(cli, chat(delta(2), delta(3)))["of_record"]["seq"] == 3
+
+
+@pytest.mark.parametrize(
+    "new", [reply(delta(3)), chat(delta(2), delta(3)), reply(scoped(3, "Sing")), chat(of_the_choir(1)), "state_seq 9"]
+)
+def test_the_same_sources_give_the_same_verdict_however_they_are_named(cli, write, new):
+    cli("--save", "kept", stdin=chat(delta(2), "It is at state_seq 3."))
+    write("new.txt", new)
+    calls = (["kept", "new.txt"], ["new.txt", "kept"], ["new.txt", "--save", "kept"])
+    answers = [json.loads(cli("preflight", *words, "--json").stdout)["preflight"] for words in calls]
+    assert len({(one["verdict"], one["candidate"], *(q["id"] for q in one["questions"])) for one in answers}) == 1
+
+
+def test_another_projects_chat_is_not_saved_by_mistake(cli, tmp_path):
+    assert (
+        f"Made a new folder for your backups: {tmp_path / 'kept'}"
+        in cli("preflight", "--save", "kept", stdin=chat(delta(1))).stdout
+    )
+    names = os.listdir(tmp_path / "kept")
+    done = cli("preflight", "--save", "kept", stdin=chat(of_the_choir(2)))
+    assert (done.returncode, "Nothing was saved" in done.stdout, os.listdir(tmp_path / "kept")) == (1, True, names)

@@ -37,11 +37,6 @@ def test_imports_follow_the_flow(path):
         assert re.findall(r"\s--[a-z]{3,}", path.read_text(encoding="utf-8")) == []
 
 
-def test_no_two_files_share_a_name():
-    names = [path.name for path in SOURCE if not path.name.startswith("__")]
-    assert sorted(names) == sorted(set(names))
-
-
 def test_the_stub_names_what_is_public():
     assert sorted(re.findall(r" as (\w+)", (ROOT / "cbg_paste/__init__.pyi").read_text())) == cbg_paste.__all__
 

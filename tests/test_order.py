@@ -148,7 +148,10 @@ def test_several_records_are_never_offered_for_reconciling_unless_they_are_one(t
 
 
 def test_a_project_with_only_an_unusable_block_is_a_record_too():
-    chats = [conversation("A", delta(2), project="g-p-a"), conversation("B", edited(of_the_choir(9), "current_state", ...), project="g-p-b")]
+    chats = [
+        conversation("A", delta(2), project="g-p-a"),
+        conversation("B", edited(of_the_choir(9), "current_state", ...), project="g-p-b"),
+    ]
     assert holds(check_text(json.dumps(chats))) == ["several-projects"]
 
 

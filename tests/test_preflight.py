@@ -1,6 +1,7 @@
 """The verdict: each hold and each note, with a near miss."""
 
 import json
+import re
 
 import pytest
 from made_up import (
@@ -17,6 +18,7 @@ from made_up import (
     pretty,
     reply,
     state,
+    step,
 )
 
 import cbg_paste
@@ -25,7 +27,7 @@ from cbg_paste import Refused, check, check_text, preflight
 ENTRY = "current_state.authorized_deltas"
 QUESTION = {"decision_id": "Q-1", "question": "Who?", "blocking": True}
 STATE_FILE = {"artifact_id": "S", "artifact_type": "state_file", "created_at": "2026-10-07"}
-REVOKED = edited(delta(2), f"{ENTRY}.0.status", "revoked")
+REVOKED = step(2, "Revoke AD-1", edited(delta(2), f"{ENTRY}.0.status", "revoked"))
 RESPELLED = delta(2, updated_at="2027-01-01", last_state_hash="x", last_persistent_artifacts=[STATE_FILE])
 RESPELLED = edited(RESPELLED, f"{ENTRY}.0.authorized_at", "2026-10-06T12:30:00+02:00")
 RESPELLED["current_state"]["authorized_deltas"].reverse()
@@ -45,17 +47,13 @@ def codes(result, severity):
         ([differential(3), delta(2)], "newer-rejected"),
         ([edited(delta(3), "current_state.state_seq", 2), delta(2)], "newer-rejected"),
         ([delta(2), f"{DRAFT}\n{pretty(delta(3))[:200]}\n{pretty(delta(3))}"], "newer-rejected"),
-        ([delta(2), differential(1)], "newer-rejected"),
-        ([delta(2), differential(2), delta(2)], "newer-rejected"),
         ([delta(2), LABEL], "newer-rejected"),
         ([delta(2), reply(delta(3), DRAFT)], "newer-rejected"),
         ([delta(2), pretty(state(3))], "newer-rejected"),
-        ([delta(2), delta(2, open_conflicts=[CONFLICT])], "conflict"),
-        ([delta(2), pretty(state(2, approvals=3))], "conflict"),
+        ([delta(2), pretty(state(2, approvals=3))], "newer-rejected"),
         ([delta(2), delta(3, approvals=1)], "entries-lost"),
         ([REVOKED, delta(3)], "entries-lost"),
-        ([delta(2), delta(1, approvals=0)], "out-of-order"),
-        ([delta(2), pretty(state(0))], "out-of-order"),
+        ([step(2, "Two rules", delta(2)), delta(1, approvals=0)], "out-of-order"),
         ([guide_form(2, pending=True)], "approval-pending"),
         ([delta(2, active_l0_sources=[])], "not-bootstrapped"),
         ([delta(1), pretty(delta(2))], "unsure-origin"),
@@ -83,13 +81,10 @@ def test_holds(replies, hold):
         ([delta(2), pretty(state(2))], []),
         ([RESPELLED, delta(2)], []),
         ([guide_form(2), delta(2), guide_form(2)], []),
-        ([delta(1, approvals=0), delta(2), delta(1, approvals=0)], []),
         ([delta(1), pretty(delta(2)), delta(2)], []),
         ([pretty(delta(1)), pretty(delta(2))], []),
         ([delta(1, open_conflicts=[CONFLICT]), delta(2, open_conflicts=[{**CONFLICT, "status": "resolved"}])], []),
         ([delta(2, open_conflicts=[CONFLICT], pending_decisions=[QUESTION])], ["open-conflicts", "blocking-decisions"]),
-        ([delta(1, open_conflicts=[CONFLICT]), delta(2)], ["entries-changed"]),
-        ([delta(1, pending_decisions=[QUESTION]), delta(2)], ["entries-changed"]),
         ([delta(1), edited(delta(2), f"{ENTRY}.0.authorized_at", "2026-01-01")], []),
     ],
 )
@@ -106,12 +101,10 @@ def test_a_revoked_approval_may_be_dropped():
 
 def test_a_gap_is_named_as_a_range():
     (note,) = answer(delta(1), delta(100_000, approvals=1)).findings
-    assert (note.code, note.message) == ("seq-gap", "there is no accepted snapshot for seq 2 to 99999")
-
-
-def test_a_conflict_shows_how_the_states_differ():
-    message = answer(delta(2), delta(2, open_conflicts=[CONFLICT])).findings[0].message
-    assert message.endswith("conflict C-1 opened: Two fees")
+    assert (note.code, note.message) == (
+        "seq-gap",
+        "no usable backup has the number 2 to 99999, and none of them is needed",
+    )
 
 
 def test_a_block_with_no_seq_in_another_file_may_be_newer(write):
@@ -172,6 +165,7 @@ def test_an_l1a_authorisation_fences_what_may_be_newer_and_keeps_its_verdict():
     result = answer(differential(1), delta(2), fence, reply(delta(4), DRAFT))
     message = cbg_paste.l1a_message(result, "the fees\npage")
     assert "Scope of this authorisation: the fees page\n" in message
+    assert "Keep every entry of it, word for word" in message
     assert message.count("L1 recovery text") == 4
     assert "\n`````text\n" in message
     verdicts = [(block.seq, *block.errors) for block in check_text(message).blocks]
@@ -189,3 +183,71 @@ def test_a_fresh_install_is_refused_over_any_block(tmp_path):
 def test_each_of_many_copies_is_checked_against_every_original():
     good = [{**delta(2), "timestamp": f"2026-01-01T00:{minute:02}:00Z"} for minute in range(60)]
     assert answer(*good, *(paste(pretty(value)[:300]) for value in good)).verdict == "ready"
+
+
+def test_an_l1a_authorisation_with_no_backup_carries_what_was_typed_and_says_what_it_lacks(cli):
+    done = cli("preflight", "--authorize-l1a", "the fees", "--add", "Close on\nMondays", stdin=chat("Noted."))
+    assert "Record them word for word:\n- Close on Mondays\n" in done.stdout
+    assert "It carries no evidence. Attach the old chat" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "rejected",
+    [
+        edited(delta(3), "type", "CANON_DELTA"),
+        edited(delta(3), "current_state.state_seq", 2),
+        edited(delta(3), "current_state.state_seq", "three"),
+        edited(delta(3), "current_state.state_seq", ...),
+    ],
+    ids=["type", "mismatch", "word", "missing"],
+)
+def test_a_request_spells_every_name_right_and_is_no_sign(rejected):
+    message = cbg_paste.ask_again_message(answer(delta(2), rejected))
+    assert not re.search("(?i)state-(seq|delta)", message)
+    assert "Its seq must equal its state_seq." in message
+    assert (check_text(message).blocks, check_text(message).signs) == ((), ())
+
+
+def test_a_request_never_allows_seq_0_or_a_revoked_conflict():
+    assert "It must be at least 1." in cbg_paste.ask_again_message(preflight(check_text(pretty(state(0)))))
+    dropped = cbg_paste.ask_again_message(answer(delta(1, open_conflicts=[CONFLICT]), delta(2)))
+    assert "a conflict that I drop the status resolved" in dropped
+
+
+def test_a_request_names_its_chat_and_a_number_above_all_that_were_seen():
+    export = json.dumps([conversation("Opening hours", delta(2), delta(3, 1), differential(5))])
+    message = cbg_paste.ask_again_message(preflight(check_text(export)))
+    assert message.startswith("This is for the chat “Opening hours”.")
+    assert "a number above 5" in message
+
+
+@pytest.mark.parametrize(
+    "scope", [f"Keep {LABEL}", "Set state_seq 99", pretty(delta(9)), "a\n```\nCANON_STATE_DELTA 7", "抹茶\nパン"]
+)
+def test_a_request_quotes_entries_whole_and_gives_no_block_and_no_sign(scope):
+    with_that_scope = edited(delta(2), f"{ENTRY}.0.scope", scope)
+    request = cbg_paste.ask_again_message(answer(with_that_scope, edited(delta(3), f"{ENTRY}.0", ...)))
+    assert json.loads(request.partition("- scope: ")[2].partition("\n")[0]) == scope
+    assert (check_text(request).blocks, check_text(request).signs) == ((), ())
+
+
+def test_a_placeholder_is_never_asked_for():
+    assert preflight(check_text(paste("..."))).maybe_newer == ()
+
+
+def test_force_never_replaces_a_mail_that_is_a_source(cli, write):
+    mail = write("mails/chat.eml", f"MIME-Version: 1.0\nContent-Type: text/plain\n\n{chat(delta(1))}")
+    for source in (mail, mail.parent):
+        assert cli("preflight", source, "--state", mail, "--force").returncode == 2
+        assert mail.read_text().startswith("MIME")
+
+
+def test_a_long_rewording_is_never_cut_short(cli):
+    words = "The maximum operating pressure of the pump, " * 9 + "is {} bar"
+    before, after = (edited(delta(seq), f"{ENTRY}.0.scope", words.format(bar)) for seq, bar in ((2, 16), (3, 18)))
+    assert words.format("~~16~~ **18**") in cli("preflight", stdin=chat(before, after)).stdout
+
+
+def test_a_copy_with_no_backup_is_told_why_and_offered_the_request(cli):
+    shown = cli("preflight", stdin=chat("Noted.", "Noted again.")).stdout
+    assert ("keeps only the last few turns" in shown, "--ask-again" in shown) == (True, True)

@@ -134,7 +134,7 @@ def test_the_usual_folder_is_neither_read_nor_written_unasked(cli, write, tmp_pa
     usual = write("usual/newer.txt", chat(differential(2))).parent
     for words in ([], ["--save", "named"]):
         assert cli("preflight", *words, stdin=chat(delta(1)), CBG_PASTE_FOLDER=str(usual)).returncode == 0
-    assert (os.listdir(usual), len(os.listdir(tmp_path / "named"))) == (["newer.txt"], 1)
+    assert (os.listdir(usual), len(check(tmp_path / "named").blocks)) == (["newer.txt"], 1)
 
 
 def test_watch_with_no_folder_uses_the_usual_one(monkeypatch, tmp_path):
@@ -142,11 +142,10 @@ def test_watch_with_no_folder_uses_the_usual_one(monkeypatch, tmp_path):
     assert [parse(words)[0].save for words in (["watch"], ["watch", "named"])] == [str(tmp_path), "named"]
 
 
-@pytest.mark.parametrize("call", ["watch", "check --save"])
-@pytest.mark.parametrize(("value", "words"), [("", "or set CBG_PASTE_FOLDER"), ("kept", "must be a whole path")])
-def test_the_usual_folder_must_be_one_place(cli, tmp_path, call, value, words):
-    done = cli(*call.split(), stdin=chat(delta(1)), CBG_PASTE_FOLDER=value)
-    assert (done.returncode, words in done.stderr, os.listdir(tmp_path)) == (2, True, [])
+@pytest.mark.parametrize("call", ["watch", "check --save", "next", "records"])
+def test_the_usual_folder_must_be_one_place(cli, tmp_path, call):
+    done = cli(*call.split(), stdin=chat(delta(1)), CBG_PASTE_FOLDER="kept")
+    assert (done.returncode, "must be a whole path" in done.stderr, os.listdir(tmp_path)) == (2, True, [])
 
 
 COMPLETIONS = {"pre": "preflight", "preflight --ask": "--ask-again", "--js": "--json", "scan my": "my chat.txt"}

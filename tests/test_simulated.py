@@ -64,7 +64,8 @@ def test_ready_has_just_what_the_operator_approved_and_restoring_loses_nothing(s
     assert (block.findings, block.seq) == ((), block.state["state_seq"])
     for sources in ([message], [*texts, f"You said:\n{message}ChatGPT said:\nRestored.\n"]):
         read_back = answer_on(sources)
-        assert (read_back.questions, read_back.block.state) == ((), block.state)
+        assert [question.message for question in read_back.questions] == []
+        assert read_back.block.state == block.state
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from cbg_paste.app.request import Result
-from cbg_paste.codes import CODES
+from cbg_paste.codes import CODES, what_is_wrong
 from cbg_paste.model import KEPT, Block, Finding, Report
 from cbg_paste.present.view import Action, Excerpt, Part, Styled, Tone, View
 from cbg_paste.wording import CLIPBOARD, count, date_of, day, file_name, listing, place, seq_of, shorten
@@ -63,7 +63,7 @@ def _what_is_ready(answer: "Preflight", block: Block) -> str:
 
 def predicate(block: Block) -> str:
     """Return what is wrong with an unusable block, to follow its name."""
-    return CODES[block.errors[0]].predicate
+    return what_is_wrong(block)
 
 
 def first_errors(block: Block) -> list[Finding]:

@@ -56,7 +56,7 @@ def _headline(result: Result, answer: Preflight) -> str:
         words = "There are backups, but none in the part that you narrowed to."
     elif not report.blocks:
         words = "No backup was found."
-    if result.failed or (result.refusals and answer.block):
+    if result.failed or result.refusals:
         is_partial = any(not delivery.error for delivery in result.deliveries)
         words += f" {'Not everything' if is_partial else 'Nothing'} was handed over."
     return words
@@ -166,7 +166,7 @@ def _show_what_is_restored(view: View, answer: Preflight, block: Block) -> None:
     changes = (
         [one for one in differences(head.parent.state, head.state) if not one.is_bookkeeping] if head.parent else []
     )
-    if changes:
+    if changes and not answer.mended:
         view.section("changed")
         view.line(Styled("What that decision changed:", "faint"))
         # An addition may be left for the history. A change to an earlier entry is always shown.

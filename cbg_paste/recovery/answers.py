@@ -52,6 +52,13 @@ def answer_about_the_talk(talk: Talk, decided: bool | None, earlier: Sequence[An
     return [Answer("decided" if decided else "accept", tuple(turns), time=now)]
 
 
+def cover_the_talk(answered: list[Question], talk: Talk) -> bool:
+    """Return whether the operator has seen each of their turns since the head in a question that they answered."""
+    own = [turn.text for turn in talk.turns if turn.role != "assistant"]
+    is_all_here = all(turn.text for turn in talk.last_turns)
+    return bool(own) and is_all_here and {question.prompt for question in answered}.issuperset(own)
+
+
 def answers_that_add(head: Backup, texts: Sequence[str], now: float) -> list[Answer]:
     answers = []
     for text in texts:

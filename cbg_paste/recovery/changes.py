@@ -186,8 +186,8 @@ class _Review:
         self._open: dict[Hashable, tuple[int, Backup]] = {}  # by the entry as it now stands
         self._times_asked: Counter[str] = Counter()
         self._dropped_revoked: dict[str, Json] = {}  # by their words
-        explained = (one.after for one in trail.side_changes if one.before is None or is_explained(one))
-        self._from_other_branches = {meaning(entry) for entry in explained if entry}
+        elsewhere = (one for one in trail.side_changes if one.before is None or is_explained(one))
+        self._done_elsewhere = {_meanings(one.before, one.after) for one in elsewhere}
 
     def questions(self) -> list[Question]:
         return [question for question in self._asked if question]
@@ -221,7 +221,7 @@ class _Review:
             return
         if after is None or kind == "retargeted":
             self._ask(kind, backup, before, after)
-        elif meaning(after) in self._from_other_branches:
+        elif _meanings(before, after) in self._done_elsewhere:
             return  # the step merges what was decided in another chat
         elif kind != "reworded":
             self._ask(kind, backup, before, after)
@@ -235,10 +235,16 @@ class _Review:
             self._ask("garbled", backup, before, after, is_garbled)
         elif was_garbled and not is_garbled and _ascii_letters(before) == _ascii_letters(after):
             return  # the true letters are back
-        elif not _are_alike(before, after) and (change.is_named or _is_in_the_decision(after, backup)):
-            self._ask("removed", backup, before, None)  # a new approval has taken its id, and may stay
+        elif not _are_alike(before, after) and self._is_a_new_approval(change, after):
+            self._ask("removed", backup, before, None)  # the new one has only taken its id, and may stay
         else:
             self._ask("reworded", backup, before, after)
+
+    def _is_a_new_approval(self, change: EntryChange, entry: Json) -> bool:
+        """Return whether something shows that the operator approved these words: this decision, or another chat."""
+        if change.is_named or _is_in_the_decision(entry, change.backup):
+            return True
+        return _meanings(None, entry) in self._done_elsewhere
 
     def _read_addition(self, change: EntryChange, entry: Json, is_passed_over: bool) -> None:
         backup = change.backup
@@ -255,7 +261,7 @@ class _Review:
         elif is_passed_over and order.follows_at_once(backup):
             # The step before may have decided it, and failed to record it.
             was_decided = _is_in_the_decision(entry, backup) or _is_in_the_decision(entry, backup.parent)
-            if not was_decided and meaning(entry) not in self._from_other_branches:
+            if not was_decided and _meanings(None, entry) not in self._done_elsewhere:
                 self._ask("added", backup, None, entry)
 
     def _follow_up(self, change: EntryChange, question: Question, raised_by: Backup) -> None:
@@ -314,6 +320,10 @@ def id_of_a_fork(was: Json | None, now: Json | None) -> str:
     return question_id("fork without", meaning(now or {}))
 
 
+def _meanings(before: Json | None, after: Json | None) -> tuple[str | None, str | None]:
+    return meaning(before) if before else None, meaning(after) if after else None
+
+
 def _place(present: Json | None, absent: Json | None) -> Hashable:
     """Return the key of an entry that a state has, or else of one that it lacks."""
     if present:
@@ -331,6 +341,10 @@ def _ascii_letters(entry: Json) -> str:
 def _questions_about_forks(trail: Trail) -> Iterator[Question]:
     """Give a question for each thing that another branch did, and that the head has not done too."""
     undone = {meaning(one.before) for one in trail.side_changes if one.before and _replaces_its_entry(one)}
+    # Restoring an entry also answers what its branch did to it afterwards with no word from the operator.
+    sequels = {
+        meaning(one.before): id_of_a_fork(one.after, None) for one in trail.side_changes if one.before and one.after
+    }
     for change in trail.side_changes:
         backup, before, after = change
         if after is None:
@@ -342,7 +356,9 @@ def _questions_about_forks(trail: Trail) -> Iterator[Question]:
             is_missing = meaning(after) not in undone and _is_missing(trail, change, after, now)
         if is_missing:
             identity = id_of_a_fork(was, now)
-            yield trail.question(identity, "rival" if backup.seq == trail.head.seq else "fork", backup, was, now)
+            question = trail.question(identity, "rival" if backup.seq == trail.head.seq else "fork", backup, was, now)
+            sequel = sequels.get(meaning(was)) if was and is_live(was) and now is None else None
+            yield question._replace(also=(sequel,)) if sequel else question
 
 
 def _replaces_its_entry(change: EntryChange) -> bool:

@@ -8,7 +8,7 @@ Where a doubt shows entries that the head lacks, each is offered for restoring.
 from collections.abc import Iterator
 from itertools import groupby
 
-from cbg_paste.codes import CODES
+from cbg_paste.codes import what_is_wrong
 from cbg_paste.model import Block, Json, Said, Sign, Source
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup, is_pasted
@@ -131,7 +131,7 @@ class Doubts:
             about=block,
             seq=block.highest_seq,
             decision=next(iter(readable.decision), None),
-            detail=CODES[block.errors[0]].predicate if block.errors else "",
+            detail=what_is_wrong(block) if block.errors else "",
         )
         yield from _offering(question, offers)
 
@@ -189,7 +189,7 @@ class Doubts:
     def _about_an_unrecorded_decision(self, backup: Backup) -> Iterator[Question]:
         """Ask if a decision of mode C changed nothing in the record, unless its own chat has gone on."""
         parent, block = backup.parent, backup.original
-        if parent is None or block.mode != "C" or len(parent.approvals) != len(backup.approvals):
+        if parent is None or block.mode != "C" or backup.mends or len(parent.approvals) != len(backup.approvals):
             return
         if not order.follows_at_once(backup) or block.summary == parent.original.summary:
             return

@@ -205,6 +205,8 @@ def _invite(chats: list[Chat], records: list[Record]) -> None:
         by_seq[record.backups[-1].seq].append(record)
     for chat in chats:
         origin = chat[0].event.origin
+        if origin.conversation and origin.time and all(isinstance(placed.event, Said) for placed in chat):
+            continue  # nothing ties this chat of an export to any record
         if origin.project:
             hosts = outside_projects
         elif origin.conversation and len(records) > 1:

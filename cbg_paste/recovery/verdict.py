@@ -158,6 +158,10 @@ def _review(report: Report, record: Record, unread: list[Source], replies: Repli
         *notes_on_other_branches(record.blocks, head),
     ]
     is_answered = remembered.keys() | decided
+    if answers.cover_the_talk(answered, talk):
+        turns = {turn.fingerprint for turn in talk.last_turns} - is_answered
+        new_answers += [Answer("accept", tuple(sorted(turns)), time=now)] if turns else []
+        is_answered |= turns
     return Preflight(
         verdict="hold" if open_questions else "ready",
         findings=tuple(findings),

@@ -47,7 +47,10 @@ class KeptFiles:
     def _read(self, beside: Report) -> Report:
         """Return the report. A block that another source has is not missing here."""
         self._read_logs()
-        spare_blocks = {block_files.stem_of(block): block for block in beside.blocks}
+        # A block in the same folder under another name may be that very file, renamed and edited.
+        folders = tuple({path.removesuffix(file_name(path)) for path in self.texts} - {""})
+        elsewhere = [block for block in beside.blocks if not block.origin.path.startswith(folders)]
+        spare_blocks = {block_files.stem_of(block): block for block in elsewhere}
         events: list[Event] = []
         answers = self.answers
         remembered: list[Source] = []
