@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
-from cbg_paste.protocol import DELTA_LABEL, DELTA_ONLY_KEY, DELTA_TYPE, STATE_LISTS, STATE_ONLY_KEYS
+from cbg_paste.protocol import DELTA_LABEL, DELTA_ONLY_KEY, DELTA_TYPE, PROTOCOL_FAMILY, STATE_LISTS, STATE_ONLY_KEYS
 
 try:
     from stringzilla import Str as Haystack  # type: ignore[import-not-found]
@@ -42,7 +42,7 @@ _GAP = rb"(?:[^a-z\\]|\\u[0-9a-f]{4}|\\[nrt]?){1,40}"  # between two words of a 
 _ENDS_IN_STATE = rb"(?i)state%s\Z" % _GAP
 _SAFE_LABEL = rb"(?i)safe%sto%ssave" % (_GAP, _GAP)
 _DRAFT_LABEL = rb"(?<=\[)DRAFT|(?i:draft%srequires)" % _GAP
-_TYPE_OR_PROTOCOL = rb"(?i)(?<! )canon\\*_|canon-boundary-guard:"
+_TYPE_OR_PROTOCOL = rb"(?i)(?<! )canon\\*_|" + PROTOCOL_FAMILY.encode()
 _KEY_BEFORE_AN_ESCAPE = rb"(?:state|current|operator|active|last)\\+_|\\_id"
 _UNICODE_ESCAPE = rb"\\\\{0,15}+u00([2-7][0-9a-fA-F])"  # JSON inside a string has more backslashes
 

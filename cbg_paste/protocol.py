@@ -6,6 +6,9 @@ from typing import Any
 
 DELTA_TYPE = "CANON_STATE_DELTA"
 PROTOCOL = "canon-boundary-guard:gpt-project-adapter"
+# How each starts. A value that is cut off, or of another version, is still known by this.
+TYPE_FAMILY = "CANON_"
+PROTOCOL_FAMILY = "canon-boundary-guard:"
 
 DELTA_LABEL = "[STATE DELTA - SAVE/PASTE ONLY AS RECOVERY MATERIAL]"
 DRAFT_LABEL = "[DRAFT - REQUIRES OPERATOR APPROVAL]"

@@ -4,7 +4,7 @@ import json
 import random
 import re
 import tracemalloc
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 
 import lark
 import pytest
@@ -20,6 +20,7 @@ from cbg_paste.blocks.parser import END_TOKENS, Parser
 from cbg_paste.blocks.replies import ReplyBuilder
 from cbg_paste.blocks.tree import Member, Node, Token, leaves
 from cbg_paste.markers import has_marker
+from cbg_paste.material import may_be_a_block
 from cbg_paste.protocol import (
     DELTA_ONLY_KEY,
     DELTA_SCHEMA,
@@ -245,6 +246,18 @@ def test_the_prefilter_never_changes_an_answer(seed):
     assert passed_over > 250
 
 
+@pytest.mark.parametrize("value", [delta(1), state(1)], ids=["delta", "state"])
+def test_a_reader_hands_over_whole_each_object_that_the_finder_takes_for_a_block(value):
+    taken = 0
+    for size in range(1, len(value) + 1):
+        for keys in combinations(value, size):
+            text = json.dumps({key: value[key] for key in keys})
+            if any(isinstance(one, Found) and one.start == 0 for one in find(text)):
+                taken += 1
+                assert may_be_a_block({key: json.dumps(value[key]).encode() for key in keys}), keys
+    assert taken > 50
+
+
 def test_the_keys_that_tell_a_block_are_in_the_schemas():
     assert DELTA_ONLY_KEY in DELTA_SCHEMA["required"]
     assert STATE_ONLY_KEYS.issubset(STATE_SCHEMA["required"])
@@ -257,7 +270,10 @@ def test_a_broken_block_with_too_many_parts_is_too_large_and_hides_no_other(monk
     assert (first.text, first.errors, second.accepted) == (many, ("too-large",), True)
 
 
-@pytest.mark.parametrize("unit", [f"{SAFE} ", f"{DRAFT} a ", "state_seq 1 ", "CANON_STATE_DELTA ", "``` a ", "== "])
+@pytest.mark.parametrize(
+    "unit",
+    [f"{SAFE} ", f"{DRAFT} a ", "state_seq 1, state_seq 2, ", '{"state_seq":1}', "CANON_STATE_DELTA ", "``` a ", "== "],
+)
 def test_a_line_dense_with_markers_takes_a_small_multiple_of_its_size(unit):
     text = "state_seq " + unit * (50_000 // len(unit))
     find(text[:1000])
@@ -266,6 +282,12 @@ def test_a_line_dense_with_markers_takes_a_small_multiple_of_its_size(unit):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 10 * len(text)
+
+
+def test_a_line_with_very_many_marks_still_shows_its_highest_seq():
+    seqs = [*[1] * 500, 9, *[2] * 500]
+    text = ", ".join(f"state_seq {seq}" for seq in seqs) + "\nstate_seq 3"
+    assert [mark.seq for mark in find(text)] == [*[1] * 100, 9, 3]
 
 
 @pytest.mark.parametrize("name", ["block.lark", "json.lark"])

@@ -8,7 +8,16 @@ from cbg_paste.blocks.tree import Member, Node, Token, children, leaves
 from cbg_paste.limits import BLOCK_DEPTH
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Json
-from cbg_paste.protocol import DELTA_ONLY_KEY, DELTA_TYPE, PROTOCOL, STATE_KEYS, STATE_LISTS, STATE_ONLY_KEYS
+from cbg_paste.protocol import (
+    DELTA_ONLY_KEY,
+    DELTA_TYPE,
+    PROTOCOL,
+    PROTOCOL_FAMILY,
+    STATE_KEYS,
+    STATE_LISTS,
+    STATE_ONLY_KEYS,
+    TYPE_FAMILY,
+)
 
 _SCHEMA_KEYS = {"$schema", "$ref", "$defs", "properties", "additionalProperties"}
 _SCHEMA_TYPES = ("object", "array", "string", "integer")
@@ -106,7 +115,7 @@ def typed_as_a_delta(candidate: Candidate) -> bool:
     """Return whether its type is CANON_STATE_DELTA, and that is not all: it has another key, a frame, or no end."""
     members = candidate.members
     has_more = len(members) > 1 or candidate.node.is_cut or candidate.is_framed
-    return has_more and _says(str(members.get("type")).upper(), DELTA_TYPE, least="CANON_")
+    return has_more and _says(str(members.get("type")).upper(), DELTA_TYPE, least=TYPE_FAMILY)
 
 
 def _says(value: object, whole: str, least: str) -> bool:
@@ -159,7 +168,7 @@ def names_the_protocol(candidate: Candidate) -> bool:
     """Return whether its protocol is CBG's, and that is not all."""
     members = candidate.members
     has_more = len(members) > 1 or candidate.node.is_cut
-    return has_more and _says(members.get("protocol"), PROTOCOL, least="canon-boundary-guard:")
+    return has_more and _says(members.get("protocol"), PROTOCOL, least=PROTOCOL_FAMILY)
 
 
 def another_protocol(candidate: Candidate) -> bool:
@@ -216,7 +225,8 @@ def _verdict(candidate: Candidate) -> str | None:
 
 def _wrapped_blocks(candidate: Candidate, depth: int) -> Iterator[ObjectToken]:
     text, node = candidate.text, candidate.node
-    if depth < BLOCK_DEPTH and has_marker(text[node.start : node.end]):
+    has_inner_objects = text.find("{", node.start + 1, node.end) >= 0
+    if has_inner_objects and depth < BLOCK_DEPTH and has_marker(text[node.start : node.end]):
         for key, child in children(text, node):
             if key != "properties":  # of a schema
                 yield from object_tokens(Candidate(text, child, key=key), depth + 1)

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from heapq import merge
+from itertools import groupby, islice
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
@@ -51,14 +52,14 @@ class Talk:
         index = bisect_left(self._code, (at, 0))
         return index > 0 and at < self._code[index - 1][1]
 
-    def span_of(self, label: Label) -> Span:
-        """Return the stretch of talk in which a label stands."""
-        return self.spans[max(0, bisect_left(self.spans, (label.end, 0)) - 1)]
+    def span_at(self, at: int) -> Span:
+        """Return the stretch of talk in which a place lies."""
+        return self.spans[bisect_left(self.spans, (at + 1, 0)) - 1]
 
     def around(self, index: int) -> Span:
         """Return the words that go with one of the labels. They never reach past another label or a block."""
         label = self.labels[index]
-        low, high = self.span_of(label)
+        low, high = self.span_at(label.start)
         before, after = self._neighbours[index]
         if before:
             low = max(low, before.end)
@@ -162,7 +163,7 @@ def delta_label_at_the_head(talk: Talk) -> Iterator[Clue]:
     """Yield each delta label that starts a line and has no block. The subject of a sentence counts only with a seq."""
     for label in talk.labels:
         if label.name == DELTA_LABEL and label.starts_line:
-            seq = _seq_beside_the_name(talk.text, label.end, talk.span_of(label)[1])
+            seq = _seq_beside_the_name(talk.text, label.end, talk.span_at(label.start)[1])
             if seq is not None or not label.is_subject:
                 yield Clue(label.start, "label", seq)
 
@@ -215,6 +216,7 @@ def says_mode_a(label: Clue, dossier: Clue) -> bool:
 
 # ---- All of them
 
+_MOST_MARKS_IN_A_LINE = 100
 _RULES_FOR_WORDS = (state_seq_with_a_number, name_with_a_seq)
 _RULES_FOR_LABELS = (delta_label_at_the_head, a_dossier, safe_to_save)
 
@@ -223,7 +225,7 @@ def clues(talk: Talk) -> Iterator[Clue]:
     """Yield the marks in reading order."""
     rules = _RULES_FOR_WORDS + _RULES_FOR_LABELS if talk.labels else _RULES_FOR_WORDS
     marks = merge(*(rule(talk) for rule in rules), key=attrgetter("start"))
-    return _without_repeats(talk.text, _outside_drafts(talk, marks))
+    return _thinned_out(talk, _outside_drafts(talk, marks))
 
 
 def _outside_drafts(talk: Talk, marks: Iterator[Clue]) -> Iterator[Clue]:
@@ -237,11 +239,22 @@ def _outside_drafts(talk: Talk, marks: Iterator[Clue]) -> Iterator[Clue]:
             yield mark
 
 
-def _without_repeats(text: str, marks: Iterator[Clue]) -> Iterator[Clue]:
-    """Yield the marks, but not one that only repeats the mark just before it, on the same line."""
-    previous = None
-    for mark in marks:
-        is_the_same = previous is not None and previous[1:] == mark[1:]
-        if not (previous and is_the_same and re.compile(r"[^\n{]*").fullmatch(text, previous.start, mark.start)):
-            yield mark
-        previous = mark
+def _thinned_out(talk: Talk, marks: Iterator[Clue]) -> Iterator[Clue]:
+    """Yield the marks. Past the first hundred of a line, only the highest of each kind is kept."""
+    line_end = -1
+
+    def end_of_its_line(mark: Clue) -> int:
+        nonlocal line_end
+        if mark.start > line_end:
+            _, span_end = talk.span_at(mark.start)
+            line_break = talk.text.find("\n", mark.start, span_end)
+            line_end = span_end if line_break < 0 else line_break
+        return line_end
+
+    for _, line in groupby(marks, end_of_its_line):
+        yield from islice(line, _MOST_MARKS_IN_A_LINE)
+        highest: dict[str, Clue] = {}
+        for mark in line:  # noqa: B031
+            if (mark.seq or 0) >= (highest.get(mark.kind, mark).seq or 0):
+                highest[mark.kind] = mark
+        yield from sorted(highest.values(), key=attrgetter("start"))

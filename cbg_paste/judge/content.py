@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from cbg_paste.judge.faults import Fault, Path
 from cbg_paste.judge.remarks import is_remark
-from cbg_paste.judge.schema import state_lists
 from cbg_paste.model import Json
+from cbg_paste.protocol import STATE_LISTS
 from cbg_paste.wording import json_path, listing, quote
 
 _LISTS_CHANGES = r"(?i)change|diff|patch|^delta|^add|^remov|^updates?$"
@@ -56,7 +56,7 @@ def _with_a_partial_state(faults: list[Fault]) -> list[Fault]:
 
 def _has_a_remark(state: Json) -> bool:
     """For a valid state: a quick look before the search for where."""
-    return any(map(is_remark, [value for key in state_lists() for entry in state[key] for value in entry.values()]))
+    return any(map(is_remark, [value for key in STATE_LISTS for entry in state[key] for value in entry.values()]))
 
 
 def _elisions(state: Json, root: Path) -> Iterator[Fault]:
@@ -64,20 +64,20 @@ def _elisions(state: Json, root: Path) -> Iterator[Fault]:
         path = (*root, *steps)
         return Fault("elided", f"{quote(stand_in)} stands in for {json_path(path)}", path)
 
-    lists = state_lists()
     for key, entries in state.items():
         if is_remark(key):
             yield Fault("elided", f"the key {quote(key)} stands in for content", (*root, key))
-        elif key in lists and isinstance(entries, str):
+        elif key in STATE_LISTS and isinstance(entries, str):
             yield elided(entries, key)
-        elif key in lists and isinstance(entries, list):
+        elif key in STATE_LISTS and isinstance(entries, list):
             for index, entry in enumerate(entries):
                 if isinstance(entry, str):
                     yield elided(entry, key, index)
                 elif isinstance(entry, dict):
                     for field, value in entry.items():
                         if isinstance(value, str) and is_remark(value):
-                            yield elided(value, key, index, field) if lists[key] in entry else elided(value, key, index)
+                            has_an_id = STATE_LISTS[key] in entry
+                            yield elided(value, key, index, field) if has_an_id else elided(value, key, index)
 
 
 def _seq_mismatch(delta: Json, state: Json) -> Iterator[Fault]:

@@ -1,6 +1,5 @@
 """Applies the schemas. jsonschema names every fault."""
 
-import json
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from cbg_paste.judge.faults import Fault, Path
 from cbg_paste.judge.quick import quick_yes
 from cbg_paste.model import Json
-from cbg_paste.protocol import read_definition
+from cbg_paste.protocol import DELTA_SCHEMA, STATE_SCHEMA
 from cbg_paste.wording import json_path, listing, nearest, quote
 
 if TYPE_CHECKING:
@@ -17,24 +16,8 @@ if TYPE_CHECKING:
 
 DELTA = "CANON_STATE_DELTA.schema.json"
 STATE = "SESSION_STATE.schema.json"
+_SCHEMAS = {DELTA: DELTA_SCHEMA, STATE: STATE_SCHEMA}
 _TYPES = {"object": "an object", "array": "a list", "integer": "a whole number", "boolean": "true or false"}
-
-
-@cache
-def schema(name: str) -> Json:
-    loaded: Json = json.loads(read_definition("schemas", name))
-    return loaded
-
-
-@cache
-def state_lists() -> dict[str, str]:
-    """The lists of a state, each with the key that names its entries."""
-    state = schema(STATE)
-    return {
-        key: state["$defs"][field["items"]["$ref"].rpartition("/")[2]]["required"][0]
-        for key, field in state["properties"].items()
-        if "items" in field
-    }
 
 
 class _Rules:
@@ -98,18 +81,18 @@ def _inlined(rules: Any, home: Json) -> Any:
         return rules
     if reference := rules.get("$ref"):
         name, _, definition = reference.partition("#/$defs/")
-        return _inlined(schema(name), schema(name)) if name else _inlined(home["$defs"][definition], home)
+        return _inlined(_SCHEMAS[name], _SCHEMAS[name]) if name else _inlined(home["$defs"][definition], home)
     return {key: _inlined(inner, home) for key, inner in rules.items() if key not in ("$schema", "$defs")}
 
 
 @cache
 def _whole(name: str) -> _Part:
-    return _Part(schema(name), schema(name))
+    return _Part(_SCHEMAS[name], _SCHEMAS[name])
 
 
 @cache
 def _guide_form() -> dict[str | int, _Part]:
-    return {key: _Part(rules, {}) for key, rules in schema(DELTA)["$defs"]["guide_form"]["properties"].items()}
+    return {key: _Part(rules, {}) for key, rules in DELTA_SCHEMA["$defs"]["guide_form"]["properties"].items()}
 
 
 def schema_faults(value: Json, name: str) -> Iterator[Fault]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cbg_paste.judge.schema import state_lists
 from cbg_paste.model import Json
+from cbg_paste.protocol import STATE_LISTS
 from cbg_paste.recovery.sameness import moment, pair_up, wording
 from cbg_paste.wording import quote
 
@@ -47,7 +47,7 @@ def changes(old: Json, new: Json, decision: str = "", additions: bool = True) ->
 
 
 def _list_changes(key: str, old: list[Json], new: list[Json], decision: str) -> Iterator[Change]:
-    (subject, described_by, came, went), id_key = LISTS[key], state_lists()[key]
+    (subject, described_by, came, went), id_key = LISTS[key], STATE_LISTS[key]
     pairs = pair_up(old, new, decision) if key == "authorized_deltas" else _by_id(old, new, id_key)
     for index, entry in enumerate(new):
         if index not in pairs:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cbg_paste.markers import Haystack, has_marker, marker_words
+from cbg_paste.material import FIRST_MEMBER, has_a_block_in_a_string, has_a_block_in_the_open, may_be_a_block
 from cbg_paste.model import Json, Origin, Source
 from cbg_paste.sources import chatgpt, claude, turn_lists
 from cbg_paste.sources.attachments import Attachments
@@ -14,7 +15,7 @@ from cbg_paste.sources.conversations import messages_of, strays
 from cbg_paste.sources.fields import as_object
 from cbg_paste.sources.lazy_json import Raw, load, parts
 from cbg_paste.sources.records import BrokenJson, Records
-from cbg_paste.sources.strangers import Stranger, is_a_block
+from cbg_paste.sources.strangers import Stranger
 from cbg_paste.sources.text import is_json_lines, read_plain
 from cbg_paste.sources.turns import Chat
 from cbg_paste.wording import count
@@ -31,11 +32,9 @@ _LAYOUTS: tuple[tuple[str, str, type, Callable[[Json, Any], Chat | None]], ...] 
         for key in ("messages", "turns", "conversation", "conversations", "history")
     ),
 )
-_STARTS_A_LIST = rb'\s*(?:\[|\{(?s:.*?)\[\s*\{\s*"(?:type|protocol)"\s*:\s*"(?i:canon))'  # of blocks, or of anything
+_STARTS_A_LIST = rb"\s*(?:\[|\{(?s:.*?)\[\s*\{\s*%s)" % FIRST_MEMBER  # of blocks, or of anything
 _NOT_RECOGNISED = "its layout was not recognised, so every string and object in it was searched"
 _HAS_ATTACHMENTS = re.compile(rb'"attachments":\s*\[\s*\{').search
-_BLOCK_IN_A_STRING = rb'(?i)\\"(?:CANON_STATE_DELTA|current_state|state_seq)\\"|RECOVERY MATERIAL\]\**\\[rn]'
-_BLOCK_IN_THE_OPEN = rb'(?i)(?:CANON\\?_STATE\\?_DELTA|current\\?_state|state\\?_seq)(?:"|\xe2\x80\x9d)'  # or curly
 
 
 def read(it: Opened) -> Read:
@@ -61,19 +60,19 @@ def _read_as_a_text(it: Opened, data: bytes) -> Read:
 
 def _starts_with_turns(head: bytes) -> bool:
     turns = re.search(TURNS_KEY, head)
-    return bool(turns and not re.search(_BLOCK_IN_THE_OPEN, head[: turns.start()]))
+    return bool(turns and not has_a_block_in_the_open(head[: turns.start()]))
 
 
 def _is_a_text(it: Opened, data: bytes) -> bool:
     try:
         for number, record in enumerate(Records(iter([data]))):
             if number == 0 and data.lstrip().startswith(b"{") and not is_json_lines(it.file):
-                if isinstance(fields := parts(record), dict) and is_a_block(fields):
+                if isinstance(fields := parts(record), dict) and may_be_a_block(fields):
                     return True
     except BrokenJson as broken:
-        if not re.search(_BLOCK_IN_A_STRING, data):
+        if not has_a_block_in_a_string(data):
             return not broken.is_cut or has_marker(data)
-        return not broken.is_cut and ".json" not in it.name and bool(re.search(_BLOCK_IN_THE_OPEN, data))
+        return not broken.is_cut and ".json" not in it.name and has_a_block_in_the_open(data)
     return False
 
 

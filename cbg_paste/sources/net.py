@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from cbg_paste.markers import Haystack, offsets
+from cbg_paste.material import SEQ_KEY, TYPE_NAME
 from cbg_paste.sources.base import Unreadable
 
 NOT_READ_WHOLE = Unreadable(
@@ -19,8 +20,8 @@ NOT_READ_WHOLE = Unreadable(
 _GAP = rb"""(?:[\s"'*\x80-\xff]++|\\+(?:u[0-9a-fA-F]{4}|[nrt])?|&#?\w{1,8};|<[^<>]*>)*+"""
 _SEQ = rb"_:_([0-9]{1,18})(?:_,_(?:updated.at|timestamp)_:_([0-9T:-]{1,19}))?".replace(b"_", _GAP)
 _SIGHTS = {
-    b"state_seq": rb"state_seq" + _SEQ,
-    b"CANON_STATE_DELTA": rb'(?<=[";])CANON_STATE_DELTA(?=\\*"|&quot;)(?:' + _GAP + b"," + _GAP + b"seq" + _SEQ + b")?",
+    SEQ_KEY: SEQ_KEY + _SEQ,
+    TYPE_NAME: rb'(?<=[";])%s(?=\\*"|&quot;)(?:%s,%sseq%s)?' % (TYPE_NAME, _GAP, _GAP, _SEQ),
 }
 _PATTERNS = [(word, re.compile(pattern)) for word, pattern in _SIGHTS.items()]
 _REACH = 500  # of one sight, in a file's bytes

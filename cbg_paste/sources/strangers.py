@@ -8,6 +8,7 @@ from contextlib import suppress
 from cbg_paste.encoding import to_bytes, to_text
 from cbg_paste.limits import BLOCK_DEPTH
 from cbg_paste.markers import has_marker
+from cbg_paste.material import may_be_a_block
 from cbg_paste.model import Message, Origin
 from cbg_paste.protocol import DELTA_TYPE
 from cbg_paste.sources.lazy_json import Raw, parts
@@ -17,21 +18,6 @@ from cbg_paste.wording import json_path, shorten
 Path = tuple[str | int, ...]
 
 _STRING = rb'(?s)"((?:[^"\\]++|\\.)*+)"?'  # it may be cut off
-_KEYS_OF_A_BLOCK = {"seq", "current_state", "state_seq", "authorized_deltas", "open_conflicts", "pending_decisions"}
-_KEYS_OF_NOTHING_ELSE = {"active_l0_sources", "last_persistent_artifacts", "operator_action_required", "$schema"}
-
-
-def is_a_block(fields: dict[str, Raw]) -> bool:
-    """By its own keys. The finder has the last word, and knows a schema from what it describes."""
-    names = (bytes(fields.get(key, b""))[:40].upper() for key in ("type", "protocol"))
-    return (
-        any(name.startswith((b'"CANON_', b'"CANON-BOUNDARY-GUARD:', b'"OBJECT"')) for name in names)
-        or (
-            bytes(fields.get("current_state", b"")).startswith(b"{") and has_marker(memoryview(fields["current_state"]))
-        )
-        or len(_KEYS_OF_A_BLOCK & fields.keys()) > 1
-        or bool(_KEYS_OF_NOTHING_ELSE & fields.keys())
-    )
 
 
 def unwrapped(message: Message, may_be_cut: bool = False) -> Iterator[Message]:
@@ -67,7 +53,7 @@ class Stranger:
         elif isinstance(inner, list):
             for index, item in enumerate(inner):
                 yield from self._walk(item, (*path, index))
-        elif is_a_block(inner):
+        elif may_be_a_block(inner):
             yield self._object(raw, path)
         else:
             for key, member in inner.items():

@@ -3,7 +3,8 @@
 import re
 
 from cbg_paste.encoding import to_text
-from cbg_paste.markers import Haystack, has_marker
+from cbg_paste.markers import has_marker
+from cbg_paste.material import has_a_block_in_a_cell, has_a_block_in_the_open, starts_as_a_block
 from cbg_paste.model import Message, Origin, Source
 from cbg_paste.sources.base import File, Opened, Read, Unreadable
 from cbg_paste.sources.bundle import holds_conversations
@@ -11,11 +12,10 @@ from cbg_paste.sources.kept import kept_message
 
 _EMPTY = "it is empty, so if it should hold a chat, save that again"
 _STARTS_AS_JSON = rb'\s*+(?:\[\s*+)*(?:\{\s*["}]|\[\s*(?:["\]]|null))|"[^"\n]*\\[n"]'
-_STARTS_AS_A_BLOCK = rb'(?i)\s*\{\s*"(?:type"\s*:\s*"CANON_|protocol"\s*:\s*"canon-|CANON_STATE_DELTA"\s*:\s*\{)'
 
 
 def looks_like_json(head: bytes) -> bool:
-    return bool(re.match(_STARTS_AS_JSON, head)) and not re.match(_STARTS_AS_A_BLOCK, head)
+    return bool(re.match(_STARTS_AS_JSON, head)) and not starts_as_a_block(head)
 
 
 def is_json(it: Opened) -> bool:
@@ -39,11 +39,8 @@ def read(it: Opened) -> Read:
 
 def _is_a_table(it: Opened, data: bytes) -> bool:
     """CSV doubles every quote of a block. A chat that only shows some CSV has blocks of its own."""
-    haystack = Haystack(data)
-    has_doubled_quotes = any(haystack.find(b'""%s""' % key) >= 0 for key in (b"state_seq", b"CANON_STATE_DELTA"))
-    if not has_doubled_quotes and not it.name.endswith((".csv", ".tsv")):
-        return False
-    return not re.search(rb'(?:state_seq|CANON_STATE_DELTA)(?:"[^"]|\xe2\x80\x9d)', data)
+    may_be_one = it.name.endswith((".csv", ".tsv")) or has_a_block_in_a_cell(data)
+    return may_be_one and not has_a_block_in_the_open(data)
 
 
 def as_message(text: str, path: str) -> Message:
