@@ -11,10 +11,10 @@ import pytest
 from made_up import BANNER, DO_NOT_SAVE, DRAFT, LABEL, RULE, SAFE, delta, pretty, reply, state
 
 from cbg_paste import check_text
-from cbg_paste.blocks import broken_json, lalr_tables, lexer
+from cbg_paste.blocks import broken_json, lalr_tables, terminals
 from cbg_paste.blocks.finder import START_RULES, Finder, Found, find
+from cbg_paste.blocks.labels import Label
 from cbg_paste.blocks.lalr_tables import lark_parser, load_tables
-from cbg_paste.blocks.lexer import Label
 from cbg_paste.blocks.objects import ObjectToken
 from cbg_paste.blocks.parser import END_TOKENS, Parser
 from cbg_paste.blocks.replies import ReplyBuilder
@@ -207,7 +207,7 @@ def test_every_text_parses_and_nothing_is_out_of_place(seed, role):
 
 def test_skipping_to_a_first_character_changes_nothing(monkeypatch):
     quick = [find(text) for text in texts(0)]
-    monkeypatch.setattr(lexer, "FIRST_CHARACTERS", ".")
+    monkeypatch.setattr(terminals, "FIRST_CHARACTERS", ".")
     assert list(map(Finder().find, texts(0))) == quick
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 
 import pytest
 from conftest import ROOT
@@ -40,6 +41,15 @@ def test_imports_follow_the_flow(path):
 def test_no_two_files_share_a_name():
     names = [path.name for path in SOURCE if not path.name.startswith("__")]
     assert sorted(names) == sorted(set(names))
+
+
+def test_the_finder_has_no_circle_of_imports():
+    inner = {
+        path.stem: {name.split(".")[2] for name in imported(path) if name.startswith("cbg_paste.blocks.")}
+        for path in (ROOT / "cbg_paste/blocks").glob("*.py")
+    }
+    order = list(TopologicalSorter(inner).static_order())  # a circle raises
+    assert order.index("tree") < order.index("lexer") < order.index("finder")
 
 
 def test_the_stub_names_what_is_public():

@@ -2,9 +2,11 @@
 
 `finder.find` is the way in. It takes one turn of a chat, or a whole text if `speakers` found no turns in it.
 
-`lexer` cuts the text into tokens: labels, banner lines, fences, talk, and one token for each object. Python's `json`
-reads an object if it can. If it cannot, `broken_json` takes it apart with `grammar/json.lark`. Either way the result is
-a `tree.Node`, and `objects` says what its own members show it to be: a delta, a state, or neither.
+`lexer` cuts the text into tokens: labels, banner lines, fences, talk, and one token for each object. A label that is
+only mentioned is talk, and `labels` tells which those are.
+
+Python's `json` reads an object if it can. If it cannot, `broken_json` takes it apart with `grammar/json.lark`. Either
+way the result is a `tree.Node`, and `objects` says what its own members show it to be: a delta, a state, or neither.
 
 `grammar/block.lark` then decides what is a block, where its frame closes and which labels govern it. Lark compiles it
 into `lalr_tables`, and `parser` steps through those. `replies` has one small method for each of the grammar's rules,

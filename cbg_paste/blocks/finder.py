@@ -3,10 +3,12 @@
 from functools import cache
 from operator import attrgetter
 
-from cbg_paste.blocks.lexer import Label, Lexer, Terminals
+from cbg_paste.blocks.labels import Label
+from cbg_paste.blocks.lexer import Lexer
 from cbg_paste.blocks.objects import Candidate, object_tokens
 from cbg_paste.blocks.replies import Found, ParsedBlock, ReplyBuilder
 from cbg_paste.blocks.signs import Clue, Talk, clues, says_mode_a
+from cbg_paste.blocks.terminals import Terminals
 from cbg_paste.blocks.tree import node_at
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Framing
@@ -52,7 +54,7 @@ class Finder:
         # Only a turn of the model is known to be one reply. The operator may paste a whole chat.
         parsed = self._parser.parse(lexer.tokens(), "reply" if role == "assistant" else "transcript")
         blocks = sorted((block.found() for block in parsed), key=attrgetter("start"))
-        talk = Talk(text, role, blocks, _labels_in_talk(lexer.labels, parsed), lexer.code)
+        talk = Talk(text, role, blocks, _labels_in_talk(lexer.labels.free, parsed), lexer.code)
         return sorted([*blocks, *clues(talk)], key=attrgetter("start"))
 
 

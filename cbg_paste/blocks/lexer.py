@@ -5,93 +5,47 @@ It tells each token by its own text and what stands next to it. Which tokens bel
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
 
+from cbg_paste.blocks.labels import Label, LabelReader
 from cbg_paste.blocks.objects import Candidate, ObjectToken, object_tokens, program_code
+from cbg_paste.blocks.terminals import LABELS, Terminals
 from cbg_paste.blocks.tree import Node, Token, node_at, trimmed_token
-from cbg_paste.markers import has_marker
-from cbg_paste.protocol import DELTA_LABEL, DELTA_TYPE, DO_NOT_SAVE_LABEL, DRAFT_LABEL, REJECTING_LABELS, SAFE_LABEL
+from cbg_paste.protocol import DELTA_TYPE
 
-if TYPE_CHECKING:
-    from cbg_paste.blocks.broken_json import BrokenJsonReader
-    from cbg_paste.blocks.parser import Parser
-
-_LABELS = {
-    "DELTA_LABEL": DELTA_LABEL,
-    "DRAFT_LABEL": DRAFT_LABEL,
-    "DO_NOT_SAVE_LABEL": DO_NOT_SAVE_LABEL,
-    "SAFE_LABEL": SAFE_LABEL,
-}
-_MARKS = (*_LABELS, "OPENING_FENCE", "BANNER", "RULE")
 _OPENING_MARKS = ("OPENING_FENCE", "BANNER", "HEADING")
-
-# Of each token that can end a stretch of talk, the first character. A letter must start STATE, DRAFT, DO NOT or canon.
-FIRST_CHARACTERS = r"""[\[{`~"'“SDCc=\-\u2010-\u2015\u2212─━┄┈═](?<![SDCc](?![TRO]|(?i:an)))"""
 
 _NO_OBJECT = re.compile(r"\{(?:(?!\n    )\s*+\{|\w++[{}])")  # "{{" or "{name}"
 _MAY_GO_ON = re.compile(r",|\s*[}\]]")  # after a closing brace
 _END_OF_A_BOX = r"[\s>]*+(?:```|~~~|\Z)"
-_A_WORD_BEFORE = r"(?<=[a-z] )|(?<=[a-z], )"  # even a fence's language, which the prefilter takes for one
 _CODE_HEADER_SIZE = 100  # the most that a copied page may have between the label and its YAML
-_WITHIN_A_LIST = r"[^\n{]*+(?:\n\s*+[^\n{]*+){0,3}"  # from one label of a list to the next
-
-
-class Label(NamedTuple):
-    """A label, as a token. `name` is its full wording, however the text spells it."""
-
-    type: str
-    name: str
-    start: int
-    end: int
-    starts_line: bool
-    is_subject: bool  # of a sentence: "[SAFE TO SAVE] means that ..."
 
 
 AnyToken = Token | Label | ObjectToken
-
-
-class Terminals:
-    """The grammar's terminals as patterns. Each is compiled when it is first needed, which keeps the start quick."""
-
-    def __init__(self, parser: "Parser") -> None:
-        self._patterns = parser.patterns
-        self._compiled: dict[str, re.Pattern[str]] = {}
-        # The engine skips fast to a first character, and only there tries the terminals.
-        ends_talk = parser.any_of(*_MARKS, "HEADING", "JSON_START")
-        self.next_mark = re.compile(f"{FIRST_CHARACTERS}(?<=(?={ends_talk}).)").search
-
-    def __getitem__(self, name: str) -> re.Pattern[str]:
-        if name not in self._compiled:
-            self._compiled[name] = re.compile(self._patterns[name])
-        return self._compiled[name]
-
-    @cached_property
-    def broken_json(self) -> "BrokenJsonReader":
-        from cbg_paste.blocks.broken_json import BrokenJsonReader
-
-        return BrokenJsonReader("|".join(self._patterns[name] for name in _MARKS))
 
 
 class Lexer:
     """Reads one message. Talk is passed over in one step, and so is whatever `json` can read."""
 
     def __init__(self, text: str, terminals: Terminals) -> None:
-        self.labels: list[Label] = []  # those that start or end a line, and are in no list of labels
+        self.labels = LabelReader(text, terminals)
         self.code: list[tuple[int, int]] = []  # the extents of deltas that a program only builds
         self._text = text
         self._terminals = terminals
-        self._previous = ""  # the type of the last mark or object
-        self._end = 0  # of the last token
-        self._words_start: int | None = None  # of the talk since then
-        self._content_end = 0  # of the last object or talk
-        self._follows_an_object = False  # with only marks between, and no label
-        self._stacked: set[str] = set()  # the labels since then
+
+        # The last mark or object, and the talk since then.
+        self._previous = ""
+        self._end = 0
+        self._words_start: int | None = None
+
+        # The last object or talk, and the labels since then.
+        self._content_end = 0
+        self._follows_an_object = False  # it was an object, and no label has come since
+        self._stacked: set[str] = set()
+
+        # The same line may open a frame or close one, so it matters which frames are open.
         self._in_a_box = False
-        self._banner: Token | None = None  # the one that is not closed yet
+        self._banner: Token | None = None
         self._banner_is_filled = False
-        self._label_ends: dict[str, int] = {}  # where each label was last seen
-        self._list_end = 0  # of the last list of labels
 
     def tokens(self) -> Iterator[AnyToken]:
         return _labels_first(self._in_reading_order())
@@ -193,7 +147,7 @@ class Lexer:
         """Return the talk before a mark and the mark's own token. A mark that is only part of the talk gives none."""
         follows_talk = self._has_talk(mark.start)
         token: Token | Label | None = mark
-        if mark.type in _LABELS:
+        if mark.type in LABELS:
             token = self._label(mark, follows_talk)
         elif mark.type == "OPENING_FENCE":
             token = self._fence(mark)
@@ -217,6 +171,14 @@ class Lexer:
             self._stacked.add(mark.type)
             self._follows_an_object = False
         return tokens
+
+    def _label(self, mark: Token, follows_talk: bool) -> Label | None:
+        """Return the token for a label, or None if it is only mentioned or repeated."""
+        if mark.type in self._stacked and not follows_talk:
+            return None
+        starts_line = self._starts_its_line(mark, follows_talk)
+        is_under_a_block = self._follows_an_object and not follows_talk
+        return self.labels.read(mark, starts_line, self._ends_its_line(mark), is_under_a_block)
 
     def _fence(self, fence: Token) -> Token:
         """Return a fence as opening or closing. A copy may start inside a box, so one under an object closes."""
@@ -259,69 +221,6 @@ class Lexer:
 
     def _ends_its_line(self, mark: Token) -> bool:
         return self._text.startswith("\n", mark.end) or not self._terminals["WORDS_AFTER"].match(self._text, mark.end)
-
-    # ---- Labels
-
-    def _label(self, mark: Token, follows_talk: bool) -> Label | None:
-        """Return the token for a label, or None if it is only mentioned or repeated."""
-        if mark.type in self._stacked and not follows_talk:
-            return None
-        follows_a_word = re.compile(_A_WORD_BEFORE).match(self._text, mark.start)
-        starts_line = not follows_a_word and self._starts_its_line(mark, follows_talk)
-        ends_line = self._ends_its_line(mark)
-        is_subject = self._text[mark.end : mark.end + 9].lstrip(" *`")[:1].islower()
-        is_under_a_block = self._follows_an_object and not follows_talk
-        is_free = (starts_line or ends_line) and not self._is_in_a_list(mark, may_start_one=not is_under_a_block)
-
-        is_alone = is_free and starts_line and ends_line
-        kind = "INLINE_LABEL" if mark.type == "DELTA_LABEL" and not is_alone else mark.type
-        label = Label(kind, _LABELS[mark.type], mark.start, mark.end, starts_line, is_subject)
-        if is_free:
-            self._note(label)
-
-        # In doubt, a label that rejects a block counts, and one that vouches for a block does not.
-        rejects = label.name in REJECTING_LABELS
-        heads_its_line = starts_line and not is_subject
-        if is_free and (rejects or heads_its_line):
-            return label
-        reach = "OBJECT_NEAR" if rejects or starts_line or ends_line else "OBJECT_NEXT"
-        return label if self._stands_above_an_object(mark, reach) else None
-
-    def _note(self, label: Label) -> None:
-        """Add a label to `labels`, unless the same one stands just before it on its line."""
-        last_end = self._label_ends.get(label.name)
-        is_repeated = last_end and label.start - last_end < 200 and "\n" not in self._text[last_end : label.start]
-        self._label_ends[label.name] = label.end
-        if not is_repeated:
-            self.labels.append(label)
-
-    def _stands_above_an_object(self, mark: Token, reach: str) -> bool:
-        """Return whether an object is within reach. Like the prefilter, it passes over a mention and other JSON."""
-        up_to_it = self._terminals[reach].match(self._text, mark.end)
-        return up_to_it is not None and has_marker(self._text[max(0, mark.start - 5) : up_to_it.end() + 2000])
-
-    def _is_in_a_list(self, label: Token, may_start_one: bool) -> bool:
-        """Return whether a label is one of three different ones in a row, with at most two lines on each."""
-        if label.start < self._list_end:
-            return True
-        kinds, end = {label.type}, label.end
-        while may_start_one and (following := self._next_in_a_list(end)):
-            if following.type in kinds:
-                break
-            kinds.add(following.type)
-            end = following.end
-        if len(kinds) > 2:
-            self._list_end = end
-        return len(kinds) > 2
-
-    def _next_in_a_list(self, at: int) -> Token | None:
-        reach = re.compile(_WITHIN_A_LIST).match(self._text, at, at + 1000).end()  # type: ignore[union-attr]
-        while found := self._terminals.next_mark(self._text, at, reach):
-            kind = str(found.lastgroup)
-            at = found.end(kind)
-            if kind in _LABELS:
-                return Token(kind, found[kind], found.start(), at)
-        return None
 
 
 def _labels_first(tokens: Iterable[AnyToken]) -> Iterator[AnyToken]:

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
-from cbg_paste.blocks.lexer import Label
+from cbg_paste.blocks.labels import Label
 from cbg_paste.blocks.objects import ObjectToken
 from cbg_paste.blocks.tree import Node, Token
 from cbg_paste.model import Form, Framing

@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from cbg_paste.blocks.dossiers import Span, dossiers, paragraphs_around
-from cbg_paste.blocks.lexer import Label
+from cbg_paste.blocks.labels import Label
 from cbg_paste.blocks.replies import Found
 from cbg_paste.model import SignKind
 from cbg_paste.protocol import DELTA_LABEL, DO_NOT_SAVE_LABEL, REJECTING_LABELS, SAFE_LABEL
