@@ -132,11 +132,21 @@ def test_stepping_through_the_tables_gives_the_tree_that_lark_gives(start):
 @pytest.mark.parametrize("damage", ["", "[1, 2]", "null", '[["0.1", "start: A", ["start"]], [[], [], {}, {}, {}]]'])
 def test_a_cache_that_is_damaged_or_stale_is_made_anew(damage, tmp_path, monkeypatch):
     monkeypatch.setattr(lalr_tables, "cache_folder", lambda: str(tmp_path))
-    (tmp_path / "json-tables.json").write_text(damage)
+    load_tables("json", ["start"])
+    (cache,) = tmp_path.glob("json-*.json")
+    cache.write_text(damage)
     made = load_tables("json", ["start"])
     monkeypatch.delattr(lalr_tables, "compile_tables")
     assert made.actions
     assert load_tables("json", ["start"]) == made
+
+
+def test_two_grammars_of_one_name_keep_a_cache_each(tmp_path, monkeypatch):
+    monkeypatch.setattr(lalr_tables, "cache_folder", lambda: str(tmp_path))
+    for word in "ab":
+        monkeypatch.setattr(lalr_tables, "read_definition", lambda *_, word=word: f'start: "{word}"')
+        load_tables("tiny", ["start"])
+    assert len(list(tmp_path.glob("tiny-*.json"))) == 2
 
 
 def shape(part):

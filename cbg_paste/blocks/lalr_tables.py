@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from cbg_paste import __version__
 from cbg_paste.folders import cache_folder
 from cbg_paste.protocol import read_definition
+from cbg_paste.wording import short_hash
 
 if TYPE_CHECKING:
     import lark
@@ -81,7 +82,8 @@ def load_tables(name: str, starts: list[str]) -> Tables:
     folder = cache_folder()
     if not folder:
         return compile_tables(grammar, starts)
-    path = os.path.join(folder, f"{name}-tables.json")
+    # Two installs with different grammars share the folder, and must not take turns at replacing one file.
+    path = os.path.join(folder, f"{name}-{short_hash(grammar)}.json")
     source = [__version__, grammar, starts]
     with suppress(OSError, ValueError, TypeError), open(path, "rb") as file:
         cached_source, (actions, productions, *rest) = json.load(file)
