@@ -4,22 +4,23 @@ import json
 import random
 import re
 import tracemalloc
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 
 import lark
 import pytest
 from made_up import BANNER, DO_NOT_SAVE, DRAFT, LABEL, RULE, SAFE, delta, pretty, reply, state
 
 from cbg_paste import check_text
-from cbg_paste.blocks import broken_json, lalr_tables, lexer
+from cbg_paste.blocks import broken_json, lalr_tables, terminals
 from cbg_paste.blocks.finder import START_RULES, Finder, Found, find
+from cbg_paste.blocks.labels import Label
 from cbg_paste.blocks.lalr_tables import lark_parser, load_tables
-from cbg_paste.blocks.lexer import Label
 from cbg_paste.blocks.objects import ObjectToken
 from cbg_paste.blocks.parser import END_TOKENS, Parser
 from cbg_paste.blocks.replies import ReplyBuilder
 from cbg_paste.blocks.tree import Member, Node, Token, leaves
 from cbg_paste.markers import has_marker
+from cbg_paste.material import may_be_a_block
 from cbg_paste.protocol import (
     DELTA_ONLY_KEY,
     DELTA_SCHEMA,
@@ -131,11 +132,21 @@ def test_stepping_through_the_tables_gives_the_tree_that_lark_gives(start):
 @pytest.mark.parametrize("damage", ["", "[1, 2]", "null", '[["0.1", "start: A", ["start"]], [[], [], {}, {}, {}]]'])
 def test_a_cache_that_is_damaged_or_stale_is_made_anew(damage, tmp_path, monkeypatch):
     monkeypatch.setattr(lalr_tables, "cache_folder", lambda: str(tmp_path))
-    (tmp_path / "json-tables.json").write_text(damage)
+    load_tables("json", ["start"])
+    (cache,) = tmp_path.glob("json-*.json")
+    cache.write_text(damage)
     made = load_tables("json", ["start"])
     monkeypatch.delattr(lalr_tables, "compile_tables")
     assert made.actions
     assert load_tables("json", ["start"]) == made
+
+
+def test_two_grammars_of_one_name_keep_a_cache_each(tmp_path, monkeypatch):
+    monkeypatch.setattr(lalr_tables, "cache_folder", lambda: str(tmp_path))
+    for word in "ab":
+        monkeypatch.setattr(lalr_tables, "read_definition", lambda *_, word=word: f'start: "{word}"')
+        load_tables("tiny", ["start"])
+    assert len(list(tmp_path.glob("tiny-*.json"))) == 2
 
 
 def shape(part):
@@ -206,7 +217,7 @@ def test_every_text_parses_and_nothing_is_out_of_place(seed, role):
 
 def test_skipping_to_a_first_character_changes_nothing(monkeypatch):
     quick = [find(text) for text in texts(0)]
-    monkeypatch.setattr(lexer, "FIRST_CHARACTERS", ".")
+    monkeypatch.setattr(terminals, "FIRST_CHARACTERS", ".")
     assert list(map(Finder().find, texts(0))) == quick
 
 
@@ -245,6 +256,18 @@ def test_the_prefilter_never_changes_an_answer(seed):
     assert passed_over > 250
 
 
+@pytest.mark.parametrize("value", [delta(1), state(1)], ids=["delta", "state"])
+def test_a_reader_hands_over_whole_each_object_that_the_finder_takes_for_a_block(value):
+    taken = 0
+    for size in range(1, len(value) + 1):
+        for keys in combinations(value, size):
+            text = json.dumps({key: value[key] for key in keys})
+            if any(isinstance(one, Found) and one.start == 0 for one in find(text)):
+                taken += 1
+                assert may_be_a_block({key: json.dumps(value[key]).encode() for key in keys}), keys
+    assert taken > 50
+
+
 def test_the_keys_that_tell_a_block_are_in_the_schemas():
     assert DELTA_ONLY_KEY in DELTA_SCHEMA["required"]
     assert STATE_ONLY_KEYS.issubset(STATE_SCHEMA["required"])
@@ -257,7 +280,10 @@ def test_a_broken_block_with_too_many_parts_is_too_large_and_hides_no_other(monk
     assert (first.text, first.errors, second.accepted) == (many, ("too-large",), True)
 
 
-@pytest.mark.parametrize("unit", [f"{SAFE} ", f"{DRAFT} a ", "state_seq 1 ", "CANON_STATE_DELTA ", "``` a ", "== "])
+@pytest.mark.parametrize(
+    "unit",
+    [f"{SAFE} ", f"{DRAFT} a ", "state_seq 1, state_seq 2, ", '{"state_seq":1}', "CANON_STATE_DELTA ", "``` a ", "== "],
+)
 def test_a_line_dense_with_markers_takes_a_small_multiple_of_its_size(unit):
     text = "state_seq " + unit * (50_000 // len(unit))
     find(text[:1000])
@@ -266,6 +292,12 @@ def test_a_line_dense_with_markers_takes_a_small_multiple_of_its_size(unit):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 10 * len(text)
+
+
+def test_a_line_with_very_many_marks_still_shows_its_highest_seq():
+    seqs = [*[1] * 500, 9, *[2] * 500]
+    text = ", ".join(f"state_seq {seq}" for seq in seqs) + "\nstate_seq 3"
+    assert [mark.seq for mark in find(text)] == [*[1] * 100, 9, 3]
 
 
 @pytest.mark.parametrize("name", ["block.lark", "json.lark"])

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 
 import pytest
 from conftest import ROOT
@@ -35,6 +36,15 @@ def test_imports_follow_the_flow(path):
     if own != "cli":
         assert "argparse" not in imported(path)
         assert re.findall(r"\s--[a-z]{3,}", path.read_text(encoding="utf-8")) == []
+
+
+def test_the_finder_has_no_circle_of_imports():
+    inner = {
+        path.stem: {name.split(".")[2] for name in imported(path) if name.startswith("cbg_paste.blocks.")}
+        for path in (ROOT / "cbg_paste/blocks").glob("*.py")
+    }
+    order = list(TopologicalSorter(inner).static_order())  # a circle raises
+    assert order.index("tree") < order.index("lexer") < order.index("finder")
 
 
 def test_the_stub_names_what_is_public():

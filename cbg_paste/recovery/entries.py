@@ -8,6 +8,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from cbg_paste.model import Json
+from cbg_paste.protocol import STATE_LISTS
 from cbg_paste.times import instant
 
 
@@ -16,15 +17,18 @@ class EntryList(NamedTuple):
 
     key: str
     noun: str  # what one of its entries is called
-    id_field: str
     words_field: str
 
+    @property
+    def id_field(self) -> str:
+        return STATE_LISTS[self.key]
 
-APPROVALS = EntryList("authorized_deltas", "approval", "delta_id", "scope")
-CONFLICTS = EntryList("open_conflicts", "conflict", "conflict_id", "description")
-DECISIONS = EntryList("pending_decisions", "decision", "decision_id", "question")
-SOURCES = EntryList("active_l0_sources", "source", "source_id", "source_id")
-ARTIFACTS = EntryList("last_persistent_artifacts", "artifact", "artifact_id", "artifact_id")
+
+APPROVALS = EntryList("authorized_deltas", "approval", "scope")
+CONFLICTS = EntryList("open_conflicts", "conflict", "description")
+DECISIONS = EntryList("pending_decisions", "decision", "question")
+SOURCES = EntryList("active_l0_sources", "source", "source_id")
+ARTIFACTS = EntryList("last_persistent_artifacts", "artifact", "artifact_id")
 
 LISTS = (APPROVALS, CONFLICTS, DECISIONS, SOURCES, ARTIFACTS)
 OPERATORS_LISTS = (APPROVALS, CONFLICTS, DECISIONS)  # what the operator decided; the other two are bookkeeping
