@@ -6,17 +6,15 @@ import re
 import tracemalloc
 from itertools import combinations, pairwise, product
 
-import lark
 import pytest
 from made_up import BANNER, DO_NOT_SAVE, DRAFT, LABEL, RULE, SAFE, delta, pretty, reply, state
 
 from cbg_paste import check_text
-from cbg_paste.blocks import broken_json, lalr_tables, terminals
+from cbg_paste.blocks import broken_json, terminals
 from cbg_paste.blocks.finder import START_RULES, Finder, Found, find
 from cbg_paste.blocks.labels import Label
-from cbg_paste.blocks.lalr_tables import lark_parser, load_tables
 from cbg_paste.blocks.objects import ObjectToken
-from cbg_paste.blocks.parser import END_TOKENS, Parser
+from cbg_paste.blocks.parser import Parser
 from cbg_paste.blocks.replies import ReplyBuilder
 from cbg_paste.blocks.tree import Member, Node, Token, leaves
 from cbg_paste.markers import has_marker
@@ -96,7 +94,7 @@ def token(place, kind):
 
 @pytest.mark.parametrize("start", ["reply", "transcript"])
 def test_any_run_of_tokens_parses_and_each_block_keeps_the_mark_above_it(start):
-    parser, rng = Parser(load_tables("block", START_RULES), ReplyBuilder()), random.Random(0)
+    parser, rng = Parser(GRAMMAR, START_RULES, ReplyBuilder()), random.Random(0)
     runs = [*product(KINDS, repeat=3), *(rng.choices(KINDS, k=rng.randint(4, 12)) for _ in range(2000))]
     for run in runs:
         parsed = parser.parse([token(*pair) for pair in enumerate(run)], start)
@@ -113,40 +111,21 @@ def test_any_run_of_tokens_parses_and_each_block_keeps_the_mark_above_it(start):
                 assert kept.get(above, True), run
 
 
-class TreeBuilder:
-    def __getattr__(self, rule):
-        return lambda items: lark.Tree(rule, items)
+@pytest.mark.parametrize("damage", [b"", b"not tables"])
+def test_a_damaged_cache_changes_no_answer(damage, tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr("cbg_paste.blocks.parser.cache_folder", lambda: str(tmp_path))
+    Finder()
+    (cache,) = tmp_path.glob("*.tables")
+    cache.write_bytes(damage)
+    assert blocks(Finder().find, f"{LABEL}\n{DELTA}") == [(DELTA, (LABEL,))]
+    assert capfd.readouterr().err == ""
 
 
-@pytest.mark.parametrize("start", ["reply", "transcript"])
-def test_stepping_through_the_tables_gives_the_tree_that_lark_gives(start):
-    ours, larks = Parser(load_tables("block", START_RULES), TreeBuilder()), lark_parser(GRAMMAR, START_RULES)
-    rng = random.Random(1)
-    for _ in range(1000):
-        tokens = [token(*pair) for pair in enumerate(rng.choices(KINDS, k=rng.randint(0, 12)))]
-        feeding = larks.parse_interactive(start=start)
-        *_, tree = [feeding.feed_token(one) for one in (*tokens, *END_TOKENS)]
-        assert ours.parse(tokens, start) == tree
-
-
-@pytest.mark.parametrize("damage", ["", "[1, 2]", "null", '[["0.1", "start: A", ["start"]], [[], [], {}, {}, {}]]'])
-def test_a_cache_that_is_damaged_or_stale_is_made_anew(damage, tmp_path, monkeypatch):
-    monkeypatch.setattr(lalr_tables, "cache_folder", lambda: str(tmp_path))
-    load_tables("json", ["start"])
-    (cache,) = tmp_path.glob("json-*.json")
-    cache.write_text(damage)
-    made = load_tables("json", ["start"])
-    monkeypatch.delattr(lalr_tables, "compile_tables")
-    assert made.actions
-    assert load_tables("json", ["start"]) == made
-
-
-def test_two_grammars_of_one_name_keep_a_cache_each(tmp_path, monkeypatch):
-    monkeypatch.setattr(lalr_tables, "cache_folder", lambda: str(tmp_path))
+def test_each_grammar_has_a_cache_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr("cbg_paste.blocks.parser.cache_folder", lambda: str(tmp_path))
     for word in "ab":
-        monkeypatch.setattr(lalr_tables, "read_definition", lambda *_, word=word: f'start: "{word}"')
-        load_tables("tiny", ["start"])
-    assert len(list(tmp_path.glob("tiny-*.json"))) == 2
+        Parser(f'start: "{word}"', ["start"], None)
+    assert len(list(tmp_path.glob("*.tables"))) == 2
 
 
 def shape(part):

@@ -20,15 +20,16 @@ sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))  # for th
 TARGET = sys.argv[1]
 OTHERS = {"grammar": ["cbg_paste.recovery", "cbg_paste.markers"], "lineage": ["cbg_paste.blocks"]}
 with atheris.instrument_imports(include=["cbg_paste"], exclude=OTHERS[TARGET]):
+    from cbg_paste.judge.course import Course
+    from cbg_paste.judge.reporting import report_on
+    from cbg_paste.store.file_texts import body
+
     import cbg_paste
     from cbg_paste.blocks import broken_json  # noqa: F401
     from cbg_paste.blocks.finder import Found, find
-    from cbg_paste.judge.course import Course
-    from cbg_paste.judge.reporting import report_on
     from cbg_paste.model import Message, Origin, Report, Sign
     from cbg_paste.recovery import asking, choices, timeline  # noqa: F401
     from cbg_paste.sources.text import as_message
-    from cbg_paste.store.file_texts import body
 
 from made_up import BANNER, DRAFT, LABEL, RULE, SAFE, approval, delta, differential, reply, when
 

@@ -8,9 +8,8 @@ only mentioned is talk, and `labels` tells which those are.
 Python's `json` reads an object if it can. If it cannot, `broken_json` takes it apart with `grammar/json.lark`. Either
 way the result is a `tree.Node`, and `objects` says what its own members show it to be: a delta, a state, or neither.
 
-`grammar/block.lark` then decides what is a block, where its frame closes and which labels govern it. Lark compiles it
-into `lalr_tables`, and `parser` steps through those. `replies` has one small method for each of the grammar's rules,
-which only writes down what the rule matched.
+`grammar/block.lark` then decides what is a block, where its frame closes and which labels govern it. `parser` runs it
+with Lark. `replies` has one small method for each of the grammar's rules, which only writes down what the rule matched.
 
 Last, `signs` looks through the text that no block took for CBG's other marks, such as "state_seq 4" in a sentence, or a
 dossier that was passed as safe to save. They may show that the record moved on without a backup.

@@ -8,11 +8,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from cbg_paste.blocks.lalr_tables import load_tables
 from cbg_paste.blocks.parser import Parser
 from cbg_paste.blocks.tree import Member, Node, Token, node_at, trimmed_token
 from cbg_paste.limits import BLOCK_DEPTH, BROKEN_BLOCK_TOKENS
-from cbg_paste.protocol import DELTA_TYPE
+from cbg_paste.protocol import DELTA_TYPE, read_definition
 
 Tokens = list[Token | Node]
 
@@ -29,7 +28,7 @@ class BrokenJsonReader:
     """`marks` is a pattern for the labels, banner lines and fences. JSON does not go on past one of those."""
 
     def __init__(self, marks: str) -> None:
-        self._parser = parser = Parser(load_tables("json", ["start"]), _NodeBuilder())
+        self._parser = parser = Parser(read_definition("grammar", "json.lark"), ["start"], _NodeBuilder())
         blank = f"(?:{parser.patterns['SPACE']}|{parser.patterns['LINE_BREAK']})*+"
         before_marks = parser.any_of(*_STRINGS, "COLON", "COMMA")
         after_marks = parser.any_of(*_BRACKETS, "DOTS", "WORD", "COMMENT", "STRAY")

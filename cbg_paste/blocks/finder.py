@@ -12,6 +12,7 @@ from cbg_paste.blocks.terminals import Terminals
 from cbg_paste.blocks.tree import node_at
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Framing
+from cbg_paste.protocol import read_definition
 
 __all__ = ["Clue", "Finder", "Found", "find", "says_mode_a"]
 
@@ -28,7 +29,7 @@ def find(text: str, role: str | None = None) -> list[Found | Clue]:
 
 
 def _lone_block(text: str) -> Found | None:
-    """Return the block, if it is all of the text. A code box's Copy button gives that, and needs no tables."""
+    """Return the block, if it is all of the text. A code box's Copy button gives that, and need not wait for Lark."""
     node = node_at(text, 0) if text.startswith("{") else None
     if node is None or text[node.end :].strip():
         return None
@@ -42,11 +43,9 @@ class Finder:
     """Reads messages by `grammar/block.lark`, or by the text of another grammar. It takes no short cuts."""
 
     def __init__(self, grammar: str | None = None) -> None:
-        from cbg_paste.blocks.lalr_tables import compile_tables, load_tables
-        from cbg_paste.blocks.parser import Parser
+        from cbg_paste.blocks.parser import Parser  # Lark takes longer to import than a chat takes to read
 
-        tables = compile_tables(grammar, START_RULES) if grammar else load_tables("block", START_RULES)
-        self._parser = Parser(tables, ReplyBuilder())
+        self._parser = Parser(grammar or read_definition("grammar", "block.lark"), START_RULES, ReplyBuilder())
         self._terminals = Terminals(self._parser)
 
     def find(self, text: str, role: str | None = None) -> list[Found | Clue]:
