@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from cbg_paste.judge.events import report_on
 from cbg_paste.model import Message, Report, Source
-from cbg_paste.sources.copies import Copy
+from cbg_paste.sources.clipboard.copies import Copy
 from cbg_paste.sources.files import Given
 from cbg_paste.sources.reader import Progress, read_copy, read_sources, read_text
 from cbg_paste.store.names import apart_from_kept_files, stands_for

@@ -19,6 +19,11 @@ _CURLY_QUOTE = "”".encode()
 
 _NAMES = {"type": TYPE_FAMILY.encode(), "protocol": PROTOCOL_FAMILY.encode()}
 FIRST_MEMBER = b"(?i:%s)" % b"|".join(rb'"%s"\s*:\s*"%s' % (key.encode(), name) for key, name in _NAMES.items())
+_STARTS_AS_JSON = rb'\s*+(?:\[\s*+)*(?:\{\s*["}]|\[\s*(?:["\]]|null))|"[^"\n]*\\[n"]'
+
+
+def looks_like_json(head: bytes) -> bool:
+    return bool(re.match(_STARTS_AS_JSON, head)) and not starts_as_a_block(head)
 
 
 def starts_as_a_block(head: bytes) -> bool:

@@ -12,7 +12,7 @@ from made_up_page import answer, backup, code_box, exchange, page, plain_side, r
 from cbg_paste import check, check_text
 from cbg_paste.api import check_copy
 from cbg_paste.model import Message
-from cbg_paste.sources.copies import Copy
+from cbg_paste.sources.clipboard.copies import Copy
 from cbg_paste.sources.reader import read_copy, read_text
 
 TWO = recorded(delta(1), delta(2))

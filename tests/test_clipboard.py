@@ -13,8 +13,8 @@ from made_up import chat, delta, differential, edited, reply
 from made_up_page import page, plain_side, recorded
 
 from cbg_paste import check, check_text
-from cbg_paste.sources.clipboard import Clipboard
-from cbg_paste.sources.copies import Copy
+from cbg_paste.sources.clipboard.copies import Copy
+from cbg_paste.sources.clipboard.system import Clipboard
 
 ACCENTED = edited(delta(2), "decision.summary", "Café 図書館 📚")
 PICTURE = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))

@@ -47,6 +47,18 @@ def test_the_finder_has_no_circle_of_imports():
     assert order.index("tree") < order.index("lexer") < order.index("finder")
 
 
+def test_the_readers_have_no_circle_of_imports():
+    paths = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in SOURCE}
+    readers = {name for name in paths if name.startswith("cbg_paste.sources.")}
+    # An import names either a module, or something in one.
+    inner = {
+        reader: readers & {module for name in imported(paths[reader]) for module in (name, name.rpartition(".")[0])}
+        for reader in readers
+    }
+    order = [name.removeprefix("cbg_paste.sources.") for name in TopologicalSorter(inner).static_order()]
+    assert order.index("base") < order.index("formats") < order.index("reader")
+
+
 def test_the_stub_names_what_is_public():
     assert sorted(re.findall(r" as (\w+)", (ROOT / "cbg_paste/__init__.pyi").read_text())) == cbg_paste.__all__
 

@@ -12,7 +12,7 @@ from made_up import BANNER, DRAFT, LABEL, chat, conversation, delta, differentia
 from test_exports import zipped
 
 from cbg_paste import check, check_text, markers, preflight
-from cbg_paste.sources import exports
+from cbg_paste.sources.exports import reading as exports
 
 PIECES = [
     LABEL,

@@ -6,15 +6,22 @@ It needs `pip install atheris`, and is not part of CI. XML is zipped on the way 
 import json
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
 
 import atheris
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))  # for the made-up sources
 
 with atheris.instrument_imports(include=["cbg_paste"]):
+    from cbg_paste import sources
     from cbg_paste.model import Source
-    from cbg_paste.sources import exports, mail, office, pages, reader, rtf, tables, webarchive, zips  # noqa: F401
+    from cbg_paste.sources.reader import read_text
+
+    # A reader is imported when a file needs it, which would be too late for the fuzzer to see into it.
+    for module in walk_packages(sources.__path__, "cbg_paste.sources."):
+        import_module(module.name)
 
 import saved_as
 from made_up import LABEL
@@ -38,9 +45,9 @@ def try_one(data):
     """Nothing raises, the file gets its Source, and every error has a code."""
     if data.startswith(b"<w:"):
         data = zipped({"[Content_Types].xml": "", "word/document.xml": data})
-    sources = [item for item in reader.read_text(data, "input") if isinstance(item, Source)]
-    assert any(source.path == "input" for source in sources)
-    assert all(bool(source.error) == bool(source.code) for source in sources)
+    results = [item for item in read_text(data, "input") if isinstance(item, Source)]
+    assert any(source.path == "input" for source in results)
+    assert all(bool(source.error) == bool(source.code) for source in results)
 
 
 with tempfile.TemporaryDirectory() as corpus:

@@ -12,8 +12,8 @@ from cbg_paste.app.request import FRONT_END, Delivery, Result, Saved
 from cbg_paste.app.upload import STATE_FILE, holds_a_known_state
 from cbg_paste.folders import data_folder
 from cbg_paste.sources.base import Unreadable
-from cbg_paste.sources.clipboard import Clipboard
-from cbg_paste.sources.copies import Copy
+from cbg_paste.sources.clipboard.copies import Copy
+from cbg_paste.sources.clipboard.system import Clipboard
 from cbg_paste.store.atomic import write_atomically
 from cbg_paste.wording import CLIPBOARD, count, describe
 

@@ -12,8 +12,8 @@ from cbg_paste.api import check_copy
 from cbg_paste.app.memory import save
 from cbg_paste.recovery.narrowing import to_what_was_given
 from cbg_paste.sources.base import Unreadable
-from cbg_paste.sources.clipboard import NO_TEXT, Clipboard, NoClipboard
-from cbg_paste.sources.copies import Copy
+from cbg_paste.sources.clipboard.copies import Copy
+from cbg_paste.sources.clipboard.system import NO_TEXT, Clipboard, NoClipboard
 from cbg_paste.store.reading import Folder
 from cbg_paste.store.saving import make_folder
 from cbg_paste.wording import CLIPBOARD

@@ -8,7 +8,7 @@ from cbg_paste.app.watcher import Event, Watcher
 from cbg_paste.cli.terminal import Terminal, complain
 from cbg_paste.present.view import Action, View
 from cbg_paste.present.watch_view import view_of
-from cbg_paste.sources.clipboard import NoClipboard, NoWatching
+from cbg_paste.sources.clipboard.system import NoClipboard, NoWatching
 
 
 def watch(folder: str) -> int:

@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from cbg_paste import limits
 from cbg_paste.encoding import as_utf8, declared_encoding, marked_encoding
 from cbg_paste.model import Message, Source
-from cbg_paste.sources.attachments import Attachments
+from cbg_paste.sources.exports.attachments import Attachments
 
 Item = Message | Source
 

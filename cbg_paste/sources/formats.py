@@ -93,7 +93,7 @@ def _not_text(it: Opened) -> Read:
 
 
 def _other_document(it: Opened) -> Read:
-    from cbg_paste.sources.office import HAS_A_PASSWORD, NOT_READABLE
+    from cbg_paste.sources.documents.office import HAS_A_PASSWORD, NOT_READABLE
 
     if not it.head.strip(b"\0"):
         raise Unreadable("damaged", "it is empty; save or download it again")
@@ -128,16 +128,16 @@ def _text_reader_in(module: str) -> Callable[[Opened], Read]:
 
 _FORMATS: tuple[tuple[Callable[[Opened], bool], Callable[[Opened], Read]], ...] = (
     (_is_no_chat, _not_text),
-    (lambda it: it.head.lstrip().startswith(b"%PDF-"), _reader_in("pdf")),
-    (lambda it: it.head.lstrip().startswith(b"{\\rtf"), _reader_in("rtf")),
+    (lambda it: it.head.lstrip().startswith(b"%PDF-"), _reader_in("documents.pdf")),
+    (lambda it: it.head.lstrip().startswith(b"{\\rtf"), _reader_in("documents.rtf")),
     (_is_zip, _reader_in("zips")),  # Word and OpenDocument files too
-    (_is_webarchive, _reader_in("webarchive")),
+    (_is_webarchive, _reader_in("pages.webarchive")),
     (_is_other_document, _other_document),
     (_is_mail, _text_reader_in("mail")),
     (_is_binary, _binary),
-    (_is_html, _text_reader_in("pages")),
+    (_is_html, _text_reader_in("pages.reading")),
     (_is_an_unmarked_upload, lambda it: iter([Source(it.file.path, "text")])),
-    (is_json, _text_reader_in("exports")),
+    (is_json, _text_reader_in("exports.reading")),
     (lambda _: True, _text_reader_in("text")),  # CSV too
 )
 

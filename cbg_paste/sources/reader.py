@@ -7,14 +7,15 @@ from contextlib import ExitStack, suppress
 from cbg_paste.encoding import to_bytes
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message, Source
-from cbg_paste.sources import copies, links
-from cbg_paste.sources.attachments import Attachments, is_named_like_a_state
+from cbg_paste.sources import links
 from cbg_paste.sources.base import REPEATS, File, Item, Opened, Read, Unreadable
-from cbg_paste.sources.bundle import is_a_part, sort_out
-from cbg_paste.sources.copies import Copy
+from cbg_paste.sources.clipboard import copies
+from cbg_paste.sources.clipboard.copies import Copy
+from cbg_paste.sources.completeness import NOT_READ_WHOLE, Net
+from cbg_paste.sources.exports.attachments import Attachments, is_named_like_a_state
+from cbg_paste.sources.exports.contents import is_a_part, sort_out
 from cbg_paste.sources.files import Given, cannot_open, files_of, stream_file
 from cbg_paste.sources.formats import read
-from cbg_paste.sources.net import NOT_READ_WHOLE, Net
 from cbg_paste.wording import CLIPBOARD
 
 Progress = Callable[[int, int], None]  # bytes read, and bytes known of
@@ -40,7 +41,7 @@ def read_copy(copy: Copy, name: str) -> Iterator[Item]:
     """Yield the texts of a copy, and its one Source, whose format is "html" if the HTML side was used."""
     read_sides = None
     if copy.html:
-        from cbg_paste.sources.copy_sides import reader_of
+        from cbg_paste.sources.clipboard.sides import reader_of
 
         read_sides = reader_of(copy)
     if read_sides:
@@ -55,7 +56,7 @@ def read_copy(copy: Copy, name: str) -> Iterator[Item]:
 
 
 def _clipboard() -> Iterable[Item]:
-    from cbg_paste.sources.clipboard import NO_TEXT, Clipboard
+    from cbg_paste.sources.clipboard.system import NO_TEXT, Clipboard
 
     try:
         with Clipboard() as board:

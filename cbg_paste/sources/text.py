@@ -4,17 +4,12 @@ import re
 
 from cbg_paste.encoding import to_text
 from cbg_paste.markers import has_marker
-from cbg_paste.material import has_a_block_in_a_cell, has_a_block_in_the_open, starts_as_a_block
+from cbg_paste.material import has_a_block_in_a_cell, has_a_block_in_the_open, looks_like_json
 from cbg_paste.model import Message, Origin, Source
 from cbg_paste.sources.base import File, Opened, Read, Unreadable
-from cbg_paste.sources.bundle import holds_conversations
+from cbg_paste.sources.exports.contents import holds_conversations
 
 _EMPTY = "it is empty, so if it should hold a chat, save that again"
-_STARTS_AS_JSON = rb'\s*+(?:\[\s*+)*(?:\{\s*["}]|\[\s*(?:["\]]|null))|"[^"\n]*\\[n"]'
-
-
-def looks_like_json(head: bytes) -> bool:
-    return bool(re.match(_STARTS_AS_JSON, head)) and not starts_as_a_block(head)
 
 
 def is_json(it: Opened) -> bool:
@@ -30,7 +25,7 @@ def is_json_lines(file: File) -> bool:
 def read(it: Opened) -> Read:
     data = it.joined(it.utf8())
     if _is_a_table(it, data):
-        from cbg_paste.sources.tables import read_table
+        from cbg_paste.sources.exports.tables import read_table
 
         return read_table(it.file, data)
     return read_plain(it.file, data)
@@ -60,7 +55,7 @@ def _ends_inside_a_json_line(data: bytes) -> bool:
     """Return whether the text has a JSON object on each line, of which the last breaks off."""
     if not re.match(rb"\s*\{.*\}\s*\n\{", data):
         return False
-    from cbg_paste.sources.lazy_json import parts
+    from cbg_paste.sources.exports.lazy_json import parts
 
     lines = [line for line in data.splitlines() if line.strip()]
     return all(line.lstrip().startswith(b"{") for line in lines) and parts(lines[-1]) is None

@@ -42,7 +42,7 @@ def read(it: Opened) -> Read:
             raise
         names = [file.path.removeprefix(f"{it.file.path}/") for file in files]
         if any(name in ("[Content_Types].xml", "mimetype") or name.endswith(".iwa") for name in names):
-            from cbg_paste.sources.office import read_package
+            from cbg_paste.sources.documents.office import read_package
 
             yield from read_package(it, dict(zip(names, files, strict=True)))
         else:

@@ -6,7 +6,7 @@ import plistlib
 
 from cbg_paste.model import Json, Source
 from cbg_paste.sources.base import File, Opened, Read, damage_reported, inner_file
-from cbg_paste.sources.markup import SAVED_FRAME
+from cbg_paste.sources.pages.markup import SAVED_FRAME
 
 
 def read(it: Opened) -> Read:

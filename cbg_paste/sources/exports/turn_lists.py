@@ -6,12 +6,12 @@ from typing import Any
 
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Conversation, Json, Origin
-from cbg_paste.sources.attachments import Attachments
 from cbg_paste.sources.base import Item
-from cbg_paste.sources.conversations import messages_of
-from cbg_paste.sources.fields import as_list, as_object, as_role, as_text, as_time
-from cbg_paste.sources.lazy_json import Raw, load, parts
-from cbg_paste.sources.turns import Chat, Text, Turn
+from cbg_paste.sources.exports.attachments import Attachments
+from cbg_paste.sources.exports.chats import Chat, Text, Turn
+from cbg_paste.sources.exports.fields import as_list, as_object, as_role, as_text, as_time
+from cbg_paste.sources.exports.lazy_json import Raw, load, parts
+from cbg_paste.sources.exports.messages import messages_of
 
 # Each key is compared in lower case, without its spaces and underscores.
 ROLE_KEYS = ("role", "author", "sender", "speaker", "from")

@@ -4,8 +4,8 @@ from functools import partial
 
 from cbg_paste import limits
 from cbg_paste.sources.base import Unreadable
-from cbg_paste.sources.documents import OBJECT, Look, Styles, is_a_symbol_font
-from cbg_paste.sources.office_xml import Attributes, XmlReader
+from cbg_paste.sources.documents.document import OBJECT, Look, Styles, is_a_symbol_font
+from cbg_paste.sources.documents.office_xml import Attributes, XmlReader
 
 # The elements that stand for a character.
 _CHARACTERS = {"line-break": "\n", "tab": "\t", "frame": OBJECT, "custom-shape": OBJECT}

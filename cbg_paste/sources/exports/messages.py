@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 
 from cbg_paste.markers import has_marker, names_a_seq, shows_a_state
 from cbg_paste.model import Doubt, Message, Origin, Source
-from cbg_paste.sources.attachments import Attachments, absent_file, is_named_like_a_state
 from cbg_paste.sources.base import Item, Unreadable
-from cbg_paste.sources.canvases import last_edits_of_states
-from cbg_paste.sources.lazy_json import Raw
-from cbg_paste.sources.strangers import Stranger, unwrapped
-from cbg_paste.sources.turns import Chat, Turn, Upload, in_reading_order, live_branch
+from cbg_paste.sources.exports.attachments import Attachments, absent_file, is_named_like_a_state
+from cbg_paste.sources.exports.canvases import last_edits_of_states
+from cbg_paste.sources.exports.chats import Chat, Turn, Upload, in_reading_order, live_branch
+from cbg_paste.sources.exports.lazy_json import Raw
+from cbg_paste.sources.exports.unknown_json import Stranger, unwrapped
 
 _ABSENT_PASTE = Unreadable(
     "missing-part", "this long text was pasted into a chat, but the export lacks it; add the text, or copy that chat"

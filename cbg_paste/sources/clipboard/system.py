@@ -12,10 +12,10 @@ from typing import Self
 
 from cbg_paste.encoding import marked_encoding, to_text, to_texts
 from cbg_paste.markers import has_marker
-from cbg_paste.sources import clipboard_helper
 from cbg_paste.sources.base import Unreadable
-from cbg_paste.sources.clipboard_helper import receive, send
-from cbg_paste.sources.copies import Copy
+from cbg_paste.sources.clipboard import helper as clipboard_helper
+from cbg_paste.sources.clipboard.copies import Copy
+from cbg_paste.sources.clipboard.helper import receive, send
 
 PATIENCE = 3.0  # seconds
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from cbg_paste.model import Conversation, Json
-from cbg_paste.sources.canvases import CanvasStep
-from cbg_paste.sources.fields import address, as_list, as_object, as_role, as_text, as_time, texts_at
-from cbg_paste.sources.lazy_json import Raw, links, load
-from cbg_paste.sources.turns import Chat, Text, Turn, Upload
+from cbg_paste.sources.exports.canvases import CanvasStep
+from cbg_paste.sources.exports.chats import Chat, Text, Turn, Upload
+from cbg_paste.sources.exports.fields import address, as_list, as_object, as_role, as_text, as_time, texts_at
+from cbg_paste.sources.exports.lazy_json import Raw, links, load
 
 _CONTENT_KEYS = ("text", "result", "content", "user_profile", "user_instructions")
 _SETTINGS = ("user_editable_context", "model_editable_context")  # custom instructions, and what ChatGPT remembers

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from cbg_paste.model import Conversation, Json, Message, Origin
 from cbg_paste.sources.base import File
-from cbg_paste.sources.canvases import CanvasStep
-from cbg_paste.sources.fields import address, as_list, as_object, as_role, as_text, as_time, texts_at
-from cbg_paste.sources.lazy_json import Raw, links, load
-from cbg_paste.sources.strangers import unwrapped
-from cbg_paste.sources.turns import Chat, Text, Turn
+from cbg_paste.sources.exports.canvases import CanvasStep
+from cbg_paste.sources.exports.chats import Chat, Text, Turn
+from cbg_paste.sources.exports.fields import address, as_list, as_object, as_role, as_text, as_time, texts_at
+from cbg_paste.sources.exports.lazy_json import Raw, links, load
+from cbg_paste.sources.exports.unknown_json import unwrapped
 from cbg_paste.wording import quote
 
 

@@ -5,7 +5,7 @@ from xml.parsers import expat
 
 from cbg_paste import limits
 from cbg_paste.sources.base import Unreadable, too_deep
-from cbg_paste.sources.documents import Document, Styles
+from cbg_paste.sources.documents.document import Document, Styles
 
 Attributes = dict[str, str]
 Handler = Callable[..., None]  # at an element's start, it is given the attributes

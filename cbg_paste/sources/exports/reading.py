@@ -7,17 +7,17 @@ from typing import Any
 from cbg_paste.markers import Haystack, has_marker, marker_words
 from cbg_paste.material import FIRST_MEMBER, has_a_block_in_a_string, has_a_block_in_the_open, may_be_a_block
 from cbg_paste.model import Json, Origin, Source
-from cbg_paste.sources import chatgpt, claude, turn_lists
-from cbg_paste.sources.attachments import Attachments
 from cbg_paste.sources.base import Opened, Read, Unreadable, damage_reported
-from cbg_paste.sources.bundle import holds_conversations
-from cbg_paste.sources.conversations import messages_of, strays
-from cbg_paste.sources.fields import as_object
-from cbg_paste.sources.lazy_json import Raw, load, parts
-from cbg_paste.sources.records import BrokenJson, Records
-from cbg_paste.sources.strangers import Stranger
+from cbg_paste.sources.exports import chatgpt, claude, turn_lists
+from cbg_paste.sources.exports.attachments import Attachments
+from cbg_paste.sources.exports.chats import Chat
+from cbg_paste.sources.exports.contents import holds_conversations
+from cbg_paste.sources.exports.fields import as_object
+from cbg_paste.sources.exports.lazy_json import Raw, load, parts
+from cbg_paste.sources.exports.messages import messages_of, strays
+from cbg_paste.sources.exports.records import BrokenJson, Records
+from cbg_paste.sources.exports.unknown_json import Stranger
 from cbg_paste.sources.text import is_json_lines, read_plain
-from cbg_paste.sources.turns import Chat
 from cbg_paste.wording import count
 
 TURNS_KEY = rb'"mapping"\s*:\s*\{|"chat_messages"\s*:\s*\['

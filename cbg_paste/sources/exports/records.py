@@ -7,7 +7,7 @@ import msgspec
 
 from cbg_paste import limits
 from cbg_paste.sources.base import Unreadable, too_large
-from cbg_paste.sources.lazy_json import masked
+from cbg_paste.sources.exports.lazy_json import masked
 
 _SKIP = msgspec.json.Decoder(msgspec.Raw).decode
 _FAULT = re.compile(r"malformed: (.*) \(byte (\d+)\)").search

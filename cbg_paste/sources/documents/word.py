@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from cbg_paste.sources.documents import OBJECT, Look, Styles, is_a_drawing_field, is_a_symbol_font
-from cbg_paste.sources.office_xml import Attributes, XmlReader, attribute
+from cbg_paste.sources.documents.document import OBJECT, Look, Styles, is_a_drawing_field, is_a_symbol_font
+from cbg_paste.sources.documents.office_xml import Attributes, XmlReader, attribute
 
 # The elements that stand for a character.
 _CHARACTERS = {

@@ -8,11 +8,10 @@ from contextlib import suppress
 from cbg_paste.encoding import to_bytes, to_text
 from cbg_paste.limits import BLOCK_DEPTH
 from cbg_paste.markers import has_marker
-from cbg_paste.material import may_be_a_block
+from cbg_paste.material import looks_like_json, may_be_a_block
 from cbg_paste.model import Message, Origin
 from cbg_paste.protocol import DELTA_TYPE
-from cbg_paste.sources.lazy_json import Raw, parts
-from cbg_paste.sources.text import looks_like_json
+from cbg_paste.sources.exports.lazy_json import Raw, parts
 from cbg_paste.wording import json_path, shorten
 
 Path = tuple[str | int, ...]

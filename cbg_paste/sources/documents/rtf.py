@@ -14,8 +14,8 @@ from typing import Literal
 from cbg_paste import limits
 from cbg_paste.model import Source
 from cbg_paste.sources.base import Opened, Read, Unreadable, too_deep
-from cbg_paste.sources.documents import LOST, OBJECT, Document, Look, is_a_drawing_field, is_a_symbol_font
-from cbg_paste.sources.net import Net
+from cbg_paste.sources.completeness import Net
+from cbg_paste.sources.documents.document import LOST, OBJECT, Document, Look, is_a_drawing_field, is_a_symbol_font
 
 _TOKEN = re.compile(
     r"""(?P<controls>(?:\\(?!bin[0-9])(?:[a-zA-Z]++(?:-?[0-9]++)?[ ]?|[^\\{}'])[\r\n]*+)++)

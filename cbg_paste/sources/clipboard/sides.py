@@ -14,12 +14,12 @@ from functools import partial
 from cbg_paste.encoding import to_bytes
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message, Origin, Source
-from cbg_paste.sources import chatgpt_markup
 from cbg_paste.sources.base import Opened, Read, Unreadable
-from cbg_paste.sources.copies import Copy
-from cbg_paste.sources.page_gaps import require_whole
-from cbg_paste.sources.pages import messages_of
-from cbg_paste.sources.visible_text import Page, parse_page
+from cbg_paste.sources.clipboard.copies import Copy
+from cbg_paste.sources.pages import chatgpt_markup
+from cbg_paste.sources.pages.gaps import require_whole
+from cbg_paste.sources.pages.reading import messages_of
+from cbg_paste.sources.pages.visible_text import Page, parse_page
 
 # Chromium and Safari write a space that stands next to a tag in this way. Left as it is, it would change a value.
 _CONVERTED_SPACE = r'<span(?: class="Apple-converted-space")?>(?:\xa0|&nbsp;)</span>'

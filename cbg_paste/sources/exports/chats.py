@@ -6,8 +6,8 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from cbg_paste.model import Aside, Conversation, Json
-from cbg_paste.sources.canvases import CanvasStep
-from cbg_paste.sources.lazy_json import Raw
+from cbg_paste.sources.exports.canvases import CanvasStep
+from cbg_paste.sources.exports.lazy_json import Raw
 
 
 class Text(NamedTuple):

@@ -10,9 +10,9 @@ from cbg_paste.encoding import as_utf8, declared_encoding, to_bytes, to_text
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message, Origin, Source
 from cbg_paste.sources.base import REPEATS, Opened, Read
-from cbg_paste.sources.net import sights
-from cbg_paste.sources.page_gaps import require_whole
-from cbg_paste.sources.visible_text import Page, parse_page
+from cbg_paste.sources.completeness import sights
+from cbg_paste.sources.pages.gaps import require_whole
+from cbg_paste.sources.pages.visible_text import Page, parse_page
 
 _CHARSET = rb"""(?i)<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?(?!utf-?(?:16|32))([\w-]+)"""
 _STREAMED = rb'streamController\.enqueue\(("(?:[^"\\]++|\\.)*+")'
@@ -20,7 +20,8 @@ _STREAMED = rb'streamController\.enqueue\(("(?:[^"\\]++|\\.)*+")'
 
 def read(it: Opened) -> Read:
     if (start := _start_of_json_data(it.head)) is not None:
-        from cbg_paste.sources import exports, records
+        from cbg_paste.sources.exports import reading as exports
+        from cbg_paste.sources.exports import records
 
         if it.file.is_beside_an_export and it.name == "chat.html":
             yield Source(it.file.path, skipped=REPEATS)
@@ -61,7 +62,7 @@ def messages_of(page: Page, path: str) -> Iterator[Message]:
 def _streamed(path: str, page: bytes, visible: list[str]) -> Iterator[Message]:
     """A shared page has its chat in a script, as JSON strings in no known order. What was drawn is not repeated."""
     if b"streamController" in page and (scripts := re.findall(_STREAMED, page)):
-        from cbg_paste.sources.strangers import Stranger, decoded
+        from cbg_paste.sources.exports.unknown_json import Stranger, decoded
 
         drawn = sights("\n".join(visible).encode(errors="replace"))
         stranger = Stranger(Origin(path, f"{path}#script", doubt="unknown-layout", place="the page's script"))

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from cbg_paste import limits
 from cbg_paste.encoding import to_text
 from cbg_paste.model import UNDECODABLE, Aside
-from cbg_paste.sources import chatgpt_markup, markup
-from cbg_paste.sources.chatgpt_markup import Meaning
+from cbg_paste.sources.pages import chatgpt_markup, markup
+from cbg_paste.sources.pages.chatgpt_markup import Meaning
 from cbg_paste.sources.reasoning import is_title_of_reasoning
 
 _END_OF_PAGE = "cbg-paste-end"  # an element that we add. It arrives as one only if the page ends outside every tag

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from cbg_paste.encoding import to_bytes
 from cbg_paste.markers import has_marker
 from cbg_paste.sources.base import Unreadable
-from cbg_paste.sources.net import sights
-from cbg_paste.sources.visible_text import Page, Passage
+from cbg_paste.sources.completeness import sights
+from cbg_paste.sources.pages.visible_text import Page, Passage
 
 _TAIL = 1 << 16  # bytes. An extension may have added this much after the end of a page
 

@@ -11,9 +11,9 @@ from cbg_paste import limits
 from cbg_paste.encoding import to_text
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message, Origin, Source
-from cbg_paste.sources import turn_lists
 from cbg_paste.sources.base import File, Read, Unreadable, damage_reported
-from cbg_paste.sources.strangers import unwrapped
+from cbg_paste.sources.exports import turn_lists
+from cbg_paste.sources.exports.unknown_json import unwrapped
 
 _HEADER_WITHIN = 10  # rows: a title may stand above it
 _PAST_THE_END = "past the end"

@@ -12,7 +12,7 @@ from typing import Literal
 
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message, Origin
-from cbg_paste.sources.net import NOT_READ_WHOLE, Net
+from cbg_paste.sources.completeness import NOT_READ_WHOLE, Net
 
 # The formatting that bears on what a text says. A key that is absent is inherited.
 Look = dict[Literal["hidden", "symbol font", "aside"], bool]

@@ -8,7 +8,7 @@ from typing import Any
 from cbg_paste.encoding import to_text
 from cbg_paste.markers import Data, Haystack, offsets
 from cbg_paste.model import Conversation, Message, Origin, Source
-from cbg_paste.sources.fields import as_time
+from cbg_paste.sources.exports.fields import as_time
 
 _LIST = re.compile(rb'\s*:\s*\[\s*(\{(?:"(?:[^"\\]|\\.)*+"|\[[^\[\]]*\]|[^"\]])*+)')
 _TEXT = re.compile(rb'\s*:\s*"([^"]*)')

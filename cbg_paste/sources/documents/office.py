@@ -5,11 +5,11 @@ import re
 from cbg_paste import limits
 from cbg_paste.model import Source
 from cbg_paste.sources.base import File, Opened, Read, Unreadable, damage_reported, too_large
-from cbg_paste.sources.documents import Document, Styles
-from cbg_paste.sources.net import Net
-from cbg_paste.sources.office_xml import XmlReader
-from cbg_paste.sources.opendocument import OpenDocumentReader
-from cbg_paste.sources.word import WordReader
+from cbg_paste.sources.completeness import Net
+from cbg_paste.sources.documents.document import Document, Styles
+from cbg_paste.sources.documents.office_xml import XmlReader
+from cbg_paste.sources.documents.opendocument import OpenDocumentReader
+from cbg_paste.sources.documents.word import WordReader
 
 _BODY = r"word/document[0-9]*\.xml"
 _STYLES = r"(?:word/)?styles[0-9]*\.xml"
