@@ -21,7 +21,8 @@ def test_the_whole_report(cli, case, tmp_path):
     expected, shown = (case / "expected.txt").read_text(encoding="utf-8"), []
     for call in re.findall(r"(?m)^\$ cbg-paste(.*)", expected):
         done = cli(*shlex.split(call))
-        shown.append(f"$ cbg-paste{call}\n{done.stdout}{done.stderr}[exit {done.returncode}]\n")
+        output = (done.stdout + done.stderr).replace(f"{tmp_path}{os.sep}", "/here/")
+        shown.append(f"$ cbg-paste{call}\n{output}[exit {done.returncode}]\n")
     if os.environ.get("REWRITE"):
         (case / "expected.txt").write_bytes((expected := "\n".join(shown)).encode())
     if os.name == "nt":  # its shells take other quotes, and its errors have other words

@@ -39,7 +39,7 @@ def test_the_python_example_runs(monkeypatch):
     monkeypatch.chdir(ROOT)
     (example,) = examples("python")
     exec(example, names := {})
-    assert names["picked"].verdict == "ready"
+    assert names["answered"].verdict == "ready"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a POSIX terminal")
@@ -54,7 +54,8 @@ def test_the_picture_shows_the_real_output():
 def test_every_code_is_documented():
     cells = re.findall(r"(?m)^\| (`[^|]*`) \|", text("findings.md", "preflight.md", "sources.md"))
     kinds = {"full-snapshot", "differential-only", "session-state", "unreadable"}
-    assert set(re.findall(r"`([a-z][a-z-]+)`", " ".join(cells))) - {"announced"} == CODES.keys() | kinds
+    verdicts = {"ready", "hold", "recovery-mode"}
+    assert set(re.findall(r"`([a-z][a-z-]+)`", " ".join(cells))) - {"announced"} == CODES.keys() | kinds | verdicts
 
 
 def test_every_rule_for_a_block_is_documented():
@@ -64,7 +65,8 @@ def test_every_rule_for_a_block_is_documented():
 
 def test_every_finding_has_a_frozen_report():
     reports = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "tests/cases").glob("*/expected.txt"))
-    findings = list(CODES)[: list(CODES).index("cannot-open")]
+    findings = list(CODES)[: list(CODES).index("counter-restarted")]  # the pre-flight's notes show no code
+    findings.remove("several-projects")  # and nor does the choice of a record
     assert [code for code in findings if f"({code})" not in reports and f": {code})" not in reports] == []
 
 

@@ -83,6 +83,12 @@ def test_find_looks_in_every_kept_record(cli, two_records):
     assert "in “Café rules”  https://chatgpt.com/c/" in cli("history", "--find", "late fees").stdout
 
 
+def test_find_passes_over_a_conflict_that_only_came_in_the_same_step(cli):
+    conflict = {"conflict_id": "C-1", "description": "Two opening times", "status": "open"}
+    found = cli("history", "--find", "late fees", "-", stdin=chat(delta(1), delta(2, open_conflicts=[conflict])))
+    assert ("Drop late fees" in found.stdout, "Two opening times" in found.stdout) == (True, False)
+
+
 def test_a_record_can_be_renamed_and_joined(cli, run_next, two_records):
     assert cli("records", "sing", "--name", "Choir").returncode == 0
     run_next(chat(delta(3)), "--name", "Library")

@@ -55,9 +55,17 @@ def make(name, path, size):
     getattr(workloads, name)(path, size)
 
 
+def make_if_missing(name, path, size):
+    """Makes the input in another process, because a child's peak memory starts at its parent's."""
+    if not path.exists():
+        maker = multiprocessing.Process(target=make, args=(name, path, size))
+        maker.start()
+        maker.join()
+
+
 def once(command):
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=HERE)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=HERE)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     assert process.returncode in (0, 1), command
@@ -84,10 +92,7 @@ def agree(ours, theirs=None):
 def measure(name, folder, options):
     ending, mode, command = WORK[name]
     path = folder / f"{name}-{options.size}{ending}"
-    if not path.exists():
-        maker = multiprocessing.Process(target=make, args=(name, path, options.size))
-        maker.start()
-        maker.join()
+    make_if_missing(name, path, options.size)
     sides = {command: [COMMAND, command, path]}
     sides |= {"baseline": [sys.executable, HERE / "baseline.py", mode, path]} if mode else {}
     blocks = agree(*sides.values())
@@ -109,9 +114,27 @@ def measure(name, folder, options):
         print(f"  {side:<10}{seconds:8.3f} s {memory:6.0f} MB {ratio}", flush=True)
 
 
+def measure_next(folder, options):
+    """Times the daily loop on one new chat, with no kept backups and with many. Each run has a fresh folder."""
+    path = folder / f"kept_records-{options.size}"
+    make_if_missing("kept_records", path, options.size)
+    backups = len(list(path.glob("kept/seq-*")))
+    print(f"next: {backups:,} kept backups in 20 records")
+    times = {"none kept": [], "all kept": []}
+    for _ in range(max(options.rounds, 9)):
+        for side, own in times.items():
+            with tempfile.TemporaryDirectory() as scratch:
+                if side == "all kept":
+                    shutil.copytree(path / "kept", scratch, dirs_exist_ok=True)
+                own.append(once([COMMAND, "next", path / "chat.txt", "--save", scratch, "--message", "-"])[0])
+    medians = {side: statistics.median(own) for side, own in times.items()}
+    for side, seconds in medians.items():
+        print(f"  {side:<10}{seconds:8.3f} s {seconds / medians['none kept']:7.2f} times as long", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(WORK)} (default: all)")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(WORK)} and next (default: all)")
     parser.add_argument("--size", type=float, default=1.0, help="a factor for the size of the inputs")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--every-command", action="store_true", help="also time the other commands and the library")
@@ -120,8 +143,11 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.inputs or Path(scratch)).resolve()
         folder.mkdir(exist_ok=True)
-        for name in options.names or WORK:
-            measure(name, folder, options)
+        for name in options.names or [*WORK, "next"]:
+            if name == "next":
+                measure_next(folder, options)
+            else:
+                measure(name, folder, options)
 
 
 if __name__ == "__main__":

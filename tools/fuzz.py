@@ -1,4 +1,4 @@
-"""Fuzzes the finder or the lineage: `python tools/fuzz.py grammar|lineage [LIBFUZZER_OPTION...]`.
+"""Fuzzes the finder or the pre-flight: `python tools/fuzz.py grammar|preflight [LIBFUZZER_OPTION...]`.
 
 It needs `pip install atheris`, and is not part of CI. Only the code in question is instrumented, and inputs are short,
 so that a run tries many.
@@ -9,7 +9,7 @@ import sys
 import tempfile
 import zlib
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,18 +18,13 @@ import atheris
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))  # for the made-up records
 
 TARGET = sys.argv[1]
-OTHERS = {"grammar": ["cbg_paste.recovery", "cbg_paste.markers"], "lineage": ["cbg_paste.blocks"]}
+OTHERS = {"grammar": ["cbg_paste.recovery", "cbg_paste.markers"], "preflight": ["cbg_paste.blocks"]}
 with atheris.instrument_imports(include=["cbg_paste"], exclude=OTHERS[TARGET]):
-    from cbg_paste.judge.course import Course
-    from cbg_paste.judge.reporting import report_on
-    from cbg_paste.store.file_texts import body
-
     import cbg_paste
     from cbg_paste.blocks import broken_json  # noqa: F401
     from cbg_paste.blocks.finder import Found, find
-    from cbg_paste.model import Message, Origin, Report, Sign
-    from cbg_paste.recovery import asking, choices, timeline  # noqa: F401
-    from cbg_paste.sources.text import as_message
+    from cbg_paste.recovery import history, mending, requests  # noqa: F401
+    from cbg_paste.store import block_files
 
 from made_up import BANNER, DRAFT, LABEL, RULE, SAFE, approval, delta, differential, reply, when
 
@@ -51,67 +46,56 @@ def grammar(data):
         assert all(block.start < block.end for block in blocks)
         assert all(one.end <= other.start for one, other in pairwise(blocks))
         return
-    for block in report_on([Message(text, Origin("a", "a"), is_alone=True)]).blocks:
+    for block in cbg_paste.check_text(text).blocks:
         assert block.text
         if block.data is not None and not block.has("cleaned"):
             assert block.data == json.loads(block.text)
         assert all(0 <= found.line - block.origin.line <= block.text.count("\n") for found in block.findings)
-        again = report_on([as_message(body(block), "a")])
-        assert again.blocks and all(one.accepted <= block.accepted for one in again.blocks)
+        again = block_files.blocks_in(block_files.text_of(block), "kept.txt")
+        assert again and all(one.accepted <= block.accepted for one in again)
 
 
 @cache
-def block_of(seq, approvals, twist):
+def printed(seq, approvals, twist):
+    """Return a reply with a backup that has some of four approvals, the first of them perhaps changed."""
     entries = [approval(number + 1) for number in range(4) if approvals >> number & 1]
     change = [{}, {"status": "revoked"}, {"delta_id": "R"}, {"scope": "Other words"}][twist % 4]
     entries[:1] = [{**entry, **change} for entry in entries[:1]]
     value = delta(seq, 0, authorized_deltas=entries, updated_at=when(seq + twist // 4 * 3))
-    return cbg_paste.check_text(reply(value if twist < 14 else differential(seq))).blocks[0]
+    return reply(json.dumps(value if twist < 14 else differential(seq)))
 
 
 def chats_of(data):
     """Two bytes make one event: a new chat, a sign, or a block that the model prints or the operator pastes."""
-    chats = [Course()]
-    for number, (one, other) in enumerate(zip(data[::2], data[1::2], strict=False)):
-        role, time = "user" if one & 4 else "assistant", float(number + 1) if data[0] & 1 else None
-        origin = Origin(str(len(chats)), str(len(chats)), number + 1, role=role, time=time)
-        block = block_of(one % 4 + 1, other % 16, other // 16)._replace(origin=origin, sightings=())
-        if one >= 224:
-            chats.append(Course())
-        elif one >= 208:
-            chats[-1].leave_open(Sign("number", other % 6 or None, origin), "spot")
-        elif block.accepted:
-            chats[-1].accept(block)
+    chats = [""]
+    for kind, detail in zip(data[::2], data[1::2], strict=False):
+        block = printed(kind % 4 + 1, detail % 16, detail // 16)
+        if kind >= 224:
+            chats.append("")
+        elif kind >= 208:
+            chats[-1] += f"You said:\nGo on.\nChatGPT said:\nIt is now at state_seq {detail % 6}.\n"
+        elif kind & 4:
+            chats[-1] += f"You said:\n{block}ChatGPT said:\nRestored.\n"
         else:
-            chats[-1].leave_open(block, "spot")
-    return [[seen.item._replace(sightings=(seen.sighting,)) for seen in chat.seen] for chat in chats]
+            chats[-1] += f"You said:\nApproved.\nChatGPT said:\n{block}"
+    return [cbg_paste.check_text(text, f"{number}.txt") for number, text in enumerate(chats)]
 
 
-def answer_on(chats):
-    items = [item for chat in chats for item in chat]
-    signs = tuple(item for item in items if isinstance(item, Sign))
-    return cbg_paste.preflight(Report(tuple(item for item in items if not isinstance(item, Sign)), (), signs=signs))
-
-
-def lineage(data):
-    """The order of chats changes nothing; a ready state lacks no approval that was never revoked or reworded."""
-    answer = answer_on(chats := chats_of(data))
-    reversed_answer = answer_on(chats[::-1]) if chats[1:] else answer
+def preflight(data):
+    """The order of chats changes nothing, every hold can be ended, and a request holds no block and no sign."""
+    chats = chats_of(data)
+    report = reduce(cbg_paste.Report.joined, chats)
+    answer = cbg_paste.preflight(report)
+    reversed_answer = cbg_paste.preflight(reduce(cbg_paste.Report.joined, chats[::-1]))
     assert answer.verdict == reversed_answer.verdict
     assert (answer.block and answer.block.id) == (reversed_answer.block and reversed_answer.block.id)
-    if answer.block:
-        entries = [one for block in answer.report.blocks if block.accepted for one in block.record["authorized_deltas"]]
-        touched = {
-            one["authorized_at"] for one in entries if one["status"] == "revoked" or one["scope"] == "Other words"
-        }
-        own = {one["authorized_at"] for one in answer.block.record["authorized_deltas"]}
-        assert {one["authorized_at"] for one in entries} - touched <= own
-    elif data[-1:] == b"\0":
-        cbg_paste.history(answer.report)
-        choices.choices(answer)
-        with suppress(cbg_paste.Refused):
-            request = cbg_paste.check_text(cbg_paste.ask_again_message(answer))
-            assert not request.blocks and not request.signs
+    cbg_paste.history(report)
+    if answer.verdict == "hold":
+        ended = cbg_paste.preflight(report, restore="all", accept="all", as_one=True)
+        assert ended.verdict == "ready" and ended.block.accepted
+    with suppress(cbg_paste.Refused):
+        request = cbg_paste.check_text(cbg_paste.ask_again_message(answer))
+        assert not request.blocks and not request.signs
 
 
 with tempfile.TemporaryDirectory() as scratch:

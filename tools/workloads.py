@@ -5,10 +5,24 @@ import json
 import random
 import uuid
 import zipfile
+from functools import reduce
 from pydoc_data.topics import topics
 
 import saved_as
-from made_up import LABEL, approval, chat, conversation, delta, differential, edited, message, pretty, reply
+from made_up import (
+    LABEL,
+    approval,
+    chat,
+    conversation,
+    delta,
+    differential,
+    edited,
+    message,
+    pretty,
+    reply,
+    resumed,
+    step,
+)
 
 import make_documents
 
@@ -98,14 +112,14 @@ def labelled_paste(path, _size):
 def forks(path, size):
     """One step in ten forks, and one in fifty restarts the counter. Each revokes the oldest of five approvals."""
 
-    def snapshots(step):
-        entries = [{**approval(step + n), "scope": f"Rule {step + n}"} for n in range(5)]
+    def snapshots(number):
+        entries = [{**approval(number + n), "scope": f"Rule {number + n}"} for n in range(5)]
         entries[0]["status"] = "revoked"
-        yield delta(step % 50 + 1, 0, authorized_deltas=entries)
-        if step % 10 == 5:
-            yield delta(step % 50 + 1, 0, authorized_deltas=[*entries[:4], {**entries[4], "scope": f"Fork {step}"}])
+        yield delta(number % 50 + 1, 0, authorized_deltas=entries)
+        if number % 10 == 5:
+            yield delta(number % 50 + 1, 0, authorized_deltas=[*entries[:4], {**entries[4], "scope": f"Fork {number}"}])
 
-    path.write_text(chat(*[one for step in _upto(5000, size) for one in snapshots(step)][: int(5000 * size)]))
+    path.write_text(chat(*[one for number in _upto(5000, size) for one in snapshots(number)][: int(5000 * size)]))
 
 
 def long_chat(path, size):
@@ -130,6 +144,25 @@ def small_files(path, size):
     path.mkdir()
     for seq in _upto(5000, size):
         (path / f"{seq:06}.txt").write_text(chat(talk(3), delta(seq, 5)), encoding="utf-8")
+
+
+def kept_records(path, size):
+    """A kept folder of 20 records, each saved chat by chat, and the next chat of one of them."""
+    import cbg_paste
+
+    def backup(record, seq):
+        entries = [{**approval(n), "scope": f"Rule {n} of handbook {record}"} for n in range(1, seq + 1)]
+        return step(seq, f"Add AD-{seq}", delta(seq, authorized_deltas=entries))
+
+    def one_chat(record, first):
+        backups = [backup(record, seq) for seq in range(first, first + 5)]
+        return resumed(backup(record, first - 1), *backups) if first > 1 else chat(*backups)
+
+    firsts = range(1, max(5, round(50 * size)) + 1, 5)
+    for first in firsts:
+        reports = [cbg_paste.check_text(one_chat(record, first), f"{record}.txt") for record in range(20)]
+        cbg_paste.keep(reduce(cbg_paste.Report.joined, reports), path / "kept")
+    (path / "chat.txt").write_text(one_chat(7, firsts[-1] + 5), encoding="utf-8")
 
 
 def saved_page(path, size):

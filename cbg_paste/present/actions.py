@@ -3,7 +3,7 @@
 from cbg_paste.app.request import FRONT_END, Delivery, Request, Result
 from cbg_paste.app.upload import place_for
 from cbg_paste.judge.events import unexplained_signs
-from cbg_paste.present.parts import with_an_encoding
+from cbg_paste.present.parts import the_chat, with_an_encoding
 from cbg_paste.present.view import Action
 from cbg_paste.recovery.backups import route
 from cbg_paste.recovery.entries import text_of
@@ -79,7 +79,7 @@ def about(record: Record) -> str:
 
 def asking_again(answer: Preflight, request: Request) -> Action:
     chat = chat_to_ask(answer)
-    label = f"If {chat_name(chat) if chat else 'the old chat'} still answers, ask it for a new backup"
+    label = f"If {the_chat(chat)} still answers, ask it for a new backup"
     return Action("ask-again", label, request._replace(purpose="ask-again", copy=True))
 
 
@@ -111,7 +111,8 @@ def _keeping_everything(request: Request, questions: tuple[Question, ...]) -> li
     if all(question.can_restore for question in questions):
         is_cut = any(question.kind == "unusable" for question in questions)
         loses = "whatever cannot be read of that backup" if is_cut else None
-        return [Action("restore", "To put it all back, and copy the message", restoring, loses)]
+        words = KINDS[questions[0].kind].restore.lower() if len(questions) == 1 else "mend all of that"
+        return [Action("restore", f"To {words}, and copy the message", restoring, loses)]
     rest = dict.fromkeys(filter(None, (loss(question) for question in questions if not question.can_restore)))
     restoring = restoring._replace(accept=(*request.accept, ALL))
     return [Action("restore", "To put back all that can be read", restoring, listing(rest, 4) or "nothing else")]

@@ -5,6 +5,7 @@ import os
 from cbg_paste import Preflight
 from cbg_paste.app.request import FRONT_END, Delivery, Result
 from cbg_paste.codes import CODES
+from cbg_paste.present.parts import the_chat
 from cbg_paste.present.view import Styled, View
 from cbg_paste.recovery.handover import LONGEST_PASTE, l1a_evidence
 from cbg_paste.recovery.requests import chat_to_ask
@@ -51,8 +52,7 @@ def advice(result: Result, answer: Preflight) -> list[str]:
         if result.request.purpose == "authorize-l1a":
             steps.insert(0, _about_the_evidence(answer))
         elif result.request.purpose == "ask-again":
-            chat = chat_to_ask(answer)
-            steps.insert(0, f"It is for {chat_name(chat) if chat else 'the old chat'}.")
+            steps.insert(0, f"It is for {the_chat(chat_to_ask(answer))}.")
         if len(result.message or "") > LONGEST_PASTE:
             steps.append(_IS_LONG)
     return steps

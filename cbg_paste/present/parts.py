@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from cbg_paste.app.request import Result
 from cbg_paste.codes import CODES, what_is_wrong
-from cbg_paste.model import KEPT, Block, Finding, Report
+from cbg_paste.model import KEPT, Block, Finding, Origin, Report
 from cbg_paste.present.view import Action, Excerpt, Part, Styled, Tone, View
-from cbg_paste.wording import CLIPBOARD, count, date_of, day, file_name, listing, place, seq_of, shorten
+from cbg_paste.wording import CLIPBOARD, chat_name, count, date_of, day, file_name, listing, place, seq_of, shorten
 
 if TYPE_CHECKING:
     from cbg_paste.recovery.verdict import Preflight
@@ -64,6 +64,14 @@ def _what_is_ready(answer: "Preflight", block: Block) -> str:
 def predicate(block: Block) -> str:
     """Return what is wrong with an unusable block, to follow its name."""
     return what_is_wrong(block)
+
+
+def the_chat(origin: Origin | None) -> str:
+    """Return a chat's name as that of something that one can talk to, which a file is not."""
+    if origin is None:
+        return "the old chat"
+    name = chat_name(origin)
+    return name if name.startswith(("“", "the ")) else f"the chat in {name}"
 
 
 def first_errors(block: Block) -> list[Finding]:

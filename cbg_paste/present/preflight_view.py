@@ -4,6 +4,8 @@ from collections import Counter
 from itertools import groupby
 
 from cbg_paste.app.request import Request, Result
+from cbg_paste.codes import what_is_wrong
+from cbg_paste.markers import has_marker
 from cbg_paste.model import Block, Finding, Said
 from cbg_paste.present import outcome, parts, review
 from cbg_paste.present.actions import next_steps
@@ -15,6 +17,7 @@ from cbg_paste.wording import backup_name, chat_name, count, place, sentence, sh
 
 _MOST_TURNS, _MOST_CHANGES, _MOST_NOTES, _MOST_BLOCKS = 200, 5, 3, 3
 _SHOWN_ELSEWHERE = ("guide-form", "cleaned", "odd-basis", "approval-pending")
+_MAY_BE_NEWER = ("unusable", "decided", "unread", "other-branch")
 _OTHER_STATUSES = {"pending_persistence": "approved but not yet saved", "revoked": "revoked"}
 _WHERE_TO_LOOK = (
     "the old chat: go to its end, select all, and copy",
@@ -127,7 +130,7 @@ def show_what_was_said(view: View, answer: Preflight) -> None:
         )
         _show_turns(view, own)
         last = answer.said_since[-1]
-        if last.role == "assistant":
+        if last.role == "assistant" and not has_marker(last.text):  # a block or a sign is reported as what it is
             view.line(Styled("The chat ends with: ", "faint"), f"“{_its_end(last.text)}”", indent=1)
     for chat in dict.fromkeys(chat_name(said.origin) for said in unseen):
         view.line(Styled(f"You said more in {chat} after this backup. Talk is never kept, so look there.", "warn"))
@@ -195,9 +198,19 @@ def _show_the_notes(view: View, answer: Preflight) -> None:
         for note in alike[-most:]:
             is_last_of_more = len(alike) > most and note is alike[-1]
             view.line(*_note(note), f" ({len(alike) - most:,} more are like this.)" if is_last_of_more else "")
-    earlier = [one for one in answer.answered if not any(one.id in given.ids for given in answer.new_answers)]
-    if earlier:
-        view.line(Styled("Note: ", "warn"), f"This goes by {count(len(earlier), 'answer')} that you gave earlier.")
+    _show_earlier_answers(view, answer)
+
+
+def _show_earlier_answers(view: View, answer: Preflight) -> None:
+    """Count the remembered answers, and repeat those by which the operator passed over something that may be newer."""
+    given_now = {identity for given in answer.new_answers for identity in given.ids}
+    earlier = [question for question in answer.answered if question.id not in given_now]
+    if not earlier:
+        return
+    view.line(Styled("Note: ", "warn"), f"This goes by {count(len(earlier), 'answer')} that you gave earlier.")
+    passed_over = [one for one in earlier if one.kind in _MAY_BE_NEWER and one.answer == "accept"]
+    for question in passed_over[-_MOST_NOTES:]:
+        view.line(f"{question.says} {question.reply_in_words}", indent=1)
 
 
 def _note(found: Finding) -> list[Part]:
@@ -209,7 +222,7 @@ def _show_recovery_mode(view: View, answer: Preflight, in_full: bool) -> None:
     report = answer.report
     for block in answer.maybe_newer[-_MOST_BLOCKS:]:
         view.section("finding")
-        view.line(Styled(sentence(f"{backup_name(block.highest_seq)} {parts.predicate(block)}"), "strong"))
+        view.line(Styled(sentence(f"{backup_name(block.highest_seq)} {what_is_wrong(block)}"), "strong"))
         faults = [
             (Styled("Details", "faint"), f"{place(block.origin, one.line)}: {one.message} ({one.code})")
             for one in parts.first_errors(block)

@@ -93,7 +93,7 @@ def _context(question: Question) -> list[tuple[str, str]]:
     prompt = " ".join((question.prompt or "").split())
     if len(prompt) > _LONGEST_PROMPT:
         prompt = f"{prompt[: _LONGEST_PROMPT // 2]} [...] {prompt[-_LONGEST_PROMPT // 2 :]}"
-    details = f"{place(origin)} ({question.code})" if origin else f"({question.code})"
+    details = f"{place(origin) if origin else question.detail} ({question.code})"
     return [
         ("Its decision", question.decision or ""),
         ("You had said", prompt and f"“{prompt}”"),
@@ -125,7 +125,9 @@ def show_mending(view: View, answer: Preflight) -> None:
         view.section("mending")
         view.line(Styled(f"What your answers change in backup number {answer.candidate.highest_seq}:", "warn"))
         for change in differences(answer.candidate.record, answer.mended.record):
-            if change.event not in ("restamped", "renumbered"):
+            if change.after is None:
+                view.line(*change_in_words(change._replace(event="taken out")), indent=1)
+            elif change.event not in ("restamped", "renumbered"):
                 view.line(*change_in_words(change), indent=1)
 
 

@@ -133,6 +133,11 @@ class Question(NamedTuple):
         return " ".join([self.says, *quoted])
 
     @property
+    def reply_in_words(self) -> str:
+        kind = KINDS[self.kind]
+        return f"You said: {kind.restore if self.answer == 'restore' else kind.accept}."
+
+    @property
     def remedy(self) -> str:
         """What mends it at its source. For an unusable block that depends on its fault."""
         if self.kind == "unusable" and isinstance(self.about, Block):

@@ -25,18 +25,21 @@ class Match(NamedTuple):
 
 
 def search(report: Report, words: str) -> tuple[Match, ...]:
-    """Return each entry that has all of these words, in any of its wordings or in the decision that made it."""
+    """Return each entry that has all of these words in one of its versions."""
     wanted = folded(words).split()
     matches = []
     for record in records_in(report):
         for match in reversed(_entries_of(record)):
-            texts = [
-                f"{text_of(one.entry)} {one.entry.get('target', '')} {one.block.summary or ''}"
-                for one in match.versions
-            ]
-            if any(all(word in folded(text) for word in wanted) for text in texts):
+            texts = map(_searchable_text, match.versions)
+            if any(all(word in text for word in wanted) for text in texts):
                 matches.append(match)
     return tuple(matches)
+
+
+def _searchable_text(version: Version) -> str:
+    """Return an entry's words and target. An approval is also found by the decision that made it."""
+    decision = version.block.summary if "delta_id" in version.entry else None
+    return folded(f"{text_of(version.entry)} {version.entry.get('target', '')} {decision or ''}")
 
 
 def _entries_of(record: Record) -> list[Match]:

@@ -158,7 +158,7 @@ def _review(report: Report, record: Record, unread: list[Source], replies: Repli
         *notes_on_other_branches(record.blocks, head),
     ]
     is_answered = remembered.keys() | decided
-    if answers.cover_the_talk(answered, talk):
+    if answers.cover_the_talk([*answered, *overruled], talk):
         turns = {turn.fingerprint for turn in talk.last_turns} - is_answered
         new_answers += [Answer("accept", tuple(sorted(turns)), time=now)] if turns else []
         is_answered |= turns
@@ -259,10 +259,7 @@ def _as_a_hold(question: Question) -> Finding:
 
 
 def _as_settled(question: Question) -> Finding:
-    kind = KINDS[question.kind]
-    return finding(
-        "settled", f"{question.message} You said: {kind.restore if question.answer == 'restore' else kind.accept}."
-    )
+    return finding("settled", f"{question.message} {question.reply_in_words}")
 
 
 # Picks
