@@ -198,7 +198,7 @@ class Message(NamedTuple):
     text: str
     origin: Origin
     is_alone: bool = False  # it is all that its file or the clipboard holds
-    spare: bool = False  # it may repeat what its conversation holds elsewhere
+    may_repeat: bool = False  # it may repeat what its conversation holds elsewhere
 
 
 class Source(NamedTuple):

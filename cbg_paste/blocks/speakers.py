@@ -54,7 +54,7 @@ def turns(message: Message) -> Iterator[Message]:
             line, column = cursor.move_to(cut.end)
             aside = message.origin.aside or cut.aside
             origin = message.origin._replace(role=cut.role, aside=aside, line=line, column=column)
-            yield Message(text[cut.end : following.start], origin, spare=message.spare)
+            yield Message(text[cut.end : following.start], origin, may_repeat=message.may_repeat)
 
 
 def _with_reasoning(cuts: list[_Cut], reasoning: list[tuple[int, int | None]]) -> Iterator[_Cut]:

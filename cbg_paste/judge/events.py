@@ -75,7 +75,7 @@ class ChatReader:
                 self._read_clue(turn, item, origin)
                 continue
             block = self._judged(turn, item, origin, has_bare_markup)
-            if turn.spare and block.id in self._block_ids:
+            if turn.may_repeat and block.id in self._block_ids:
                 continue
             if block.accepted:
                 # A reply that prints a backup belongs to that backup, so its other words are no talk.
@@ -119,7 +119,7 @@ class ChatReader:
             self._dossier = None
 
     def _read_clue(self, turn: Message, clue: Clue, origin: Origin) -> None:
-        if not origin.live or turn.spare:
+        if not origin.live or turn.may_repeat:
             return
         if clue.seq is None and origin.role in ("user", "tool"):
             return  # a label or a dossier counts only in a reply
@@ -134,7 +134,7 @@ class ChatReader:
         self.events.append(Sign(clue.kind, clue.seq, origin, fingerprint, (before + after).strip()))
 
     def _add_talk(self, turn: Message, start: int, end: int, origin: Origin) -> None:
-        if turn.spare or not origin.live or origin.role == "tool":
+        if turn.may_repeat or not origin.live or origin.role == "tool":
             return
         text = turn.text[start:end].strip()
         if text:

@@ -14,7 +14,7 @@ class Text(NamedTuple):
     text: str
     role: str | None
     is_reasoning: bool = False
-    spare: bool = False  # it may repeat another text of its turn
+    may_repeat: bool = False  # it may repeat another text of its turn
     is_call: bool = False  # it is JSON, though it may have broken off
 
 

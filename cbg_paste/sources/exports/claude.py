@@ -63,7 +63,7 @@ def _texts(message: Json, role: str | None) -> Iterator[Text]:
         elif text := as_text(part.get("text")) and part.pop("text"):
             yield Text(text, role)
     if text := as_text(message.get("text")) and message.pop("text"):
-        yield Text(text, role, spare=True)
+        yield Text(text, role, may_repeat=True)
 
 
 def project_files(file: File, project: Json) -> Iterator[Message]:

@@ -42,7 +42,7 @@ def messages_of(
         here = here._replace(place=chat.place(key)) if chat.place else here
         said = _said(turn, here)
         if key not in wanted:
-            yield from (one for one in said if one.origin.live and one.origin.role != "tool" and not one.spare)
+            yield from (one for one in said if one.origin.live and one.origin.role != "tool" and not one.may_repeat)
             continue
         has_a_state_in_a_canvas |= any(step.writes_a_state for step in turn.canvas_steps)
         files = list(_files(turn, here, attachments, made.get(key, [])))
@@ -86,7 +86,7 @@ def _path_of_chat(origin: Origin) -> str:
 def _said(turn: Turn, origin: Origin) -> Iterator[Message]:
     for text in turn.texts:
         here = origin._replace(role=text.role, aside=origin.aside or ("reasoning" if text.is_reasoning else None))
-        yield from unwrapped(Message(text.text, here, spare=text.spare), may_be_cut=text.is_call)
+        yield from unwrapped(Message(text.text, here, may_repeat=text.may_repeat), may_be_cut=text.is_call)
 
 
 def _files(turn: Turn, origin: Origin, attachments: Attachments, made: list[str]) -> Iterator[Message | Source]:
@@ -109,4 +109,4 @@ def _strays_of(turn: Turn, raw: Raw, origin: Origin) -> Iterator[Message]:
 def strays(raw: Raw, origin: Origin) -> Iterator[Message]:
     """Fields that we do not know, in a layout that we do, are searched as any JSON is."""
     for message in Stranger(origin._replace(doubt="unknown-layout")).messages(raw):
-        yield message._replace(spare=True)
+        yield message._replace(may_repeat=True)

@@ -25,7 +25,7 @@ def unwrapped(message: Message, may_be_cut: bool = False) -> Iterator[Message]:
         if may_be_cut or parts(data) is not None:
             doubt = message.origin.doubt or ("tool-text" if message.origin.role == "tool" else "unknown-layout")
             for inner in Stranger(message.origin._replace(doubt=doubt)).messages(data):
-                yield inner._replace(spare=message.spare)
+                yield inner._replace(may_repeat=message.may_repeat)
             return
     yield message
 
