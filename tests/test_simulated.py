@@ -10,6 +10,8 @@ from simulated import Project
 
 from cbg_paste import ask_again_message, check, check_text, keep, paste_message, preflight
 from cbg_paste.recovery.entries import plain
+from cbg_paste.recovery.narrowing import to_what_was_given
+from cbg_paste.store.reading import Folder
 
 SEEDS = range(8)
 
@@ -118,3 +120,16 @@ def test_copying_reply_after_reply_never_gives_an_older_state(seed, tmp_path):
     for turn in (turn for chat in project.chats for turn in chat if reply("")[:-6] in turn):
         keep(check_text(re.split(r"(?m)^(?:ChatGPT .*|## Response):\n", turn)[1], "clipboard"), tmp_path)
     assert preflight(check(tmp_path), accept="all").block.state == project.last["current_state"]
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_passing_over_the_saves_of_other_records_changes_no_verdict(seed, tmp_path):
+    project = slipped(seed, [Project.SLIPS[seed % len(Project.SLIPS)]])
+    for text in (*project.texts(), *Project(seed + 100).go_on(3).texts()):
+        keep(check_text(text), tmp_path)
+    project.open_a_chat()
+    project.approve()
+    given = check_text(project.texts()[-1])
+    whole, related = (Folder(str(tmp_path), given, only_related).report for only_related in (False, True))
+    assert len(related.blocks) < len(whole.blocks)
+    assert outcome(preflight(to_what_was_given(related))) == outcome(preflight(to_what_was_given(whole)))

@@ -23,7 +23,8 @@ def save(folder: Folder, report: Report, answers: Sequence[Answer] = (), meant: 
     written = dict.fromkeys(one.path for one in kept if one.is_new)
     present = dict.fromkeys(one.path for one in kept if one.path not in written)
     new_records = tuple(record.name for record in records if record.backups and not record.is_kept)
-    has_others = any(block.accepted and block.origin.save for block in folder.report.blocks)
+    has_others = any(log.record for log in folder.logs.values())
+    has_others = has_others or any(block.accepted and block.origin.save for block in folder.report.blocks)
     return Saved(folder.path, None, tuple(written), tuple(present), folder.is_new, new_records, has_others)
 
 

@@ -40,7 +40,8 @@ def with_its_folder(request: Request, report: Report) -> Reading:
     from cbg_paste.store.reading import Folder
 
     is_idle = request.command == "next" and not request.sources and _is_of_no_use(report)
-    folder = Folder(request.save, Report() if is_idle else report)
+    only_related = request.command == "next" and request.project is None and not request.as_one
+    folder = Folder(request.save, Report() if is_idle else report, only_related)
     if is_idle and not folder.report.blocks:
         return Reading(report, folder)  # with no record either, the report says what the clipboard lacks
     return Reading(folder.report, folder, is_idle)

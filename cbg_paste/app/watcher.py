@@ -90,7 +90,7 @@ class Watcher:
     def _save(self) -> None:
         """What cannot be saved now is tried again after each look."""
         while self._unsaved:
-            folder = Folder(self.folder, self._unsaved[0])
+            folder = Folder(self.folder, self._unsaved[0], only_related=True)
             saved = save(folder, folder.report)
             self._tell_once("cannot-save", saved.error or "")
             if saved.error:

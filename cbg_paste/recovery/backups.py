@@ -1,7 +1,7 @@
 """A backup: one state of the record, with every accepted block that holds it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import Literal
@@ -54,11 +54,11 @@ class Backup:
     @cached_property
     def words(self) -> frozenset[str]:
         """The words of each of its approvals."""
-        return frozenset([plain(entry["scope"]) for entry in self.approvals])
+        return words_in(self.approvals)
 
     @cached_property
     def words_in_force(self) -> frozenset[str]:
-        return frozenset([plain(entry["scope"]) for entry in self.approvals if not is_revoked(entry)])
+        return words_in(entry for entry in self.approvals if not is_revoked(entry))
 
     @cached_property
     def original(self) -> Block:
@@ -129,8 +129,18 @@ def _equal_states(blocks: list[Block]) -> Iterable[list[Block]]:
     clean: dict[str, Block] = {}
     if any(damaged):
         clean = {skeleton(block.record): block for block, bad in zip(blocks, damaged, strict=True) if not bad}
+    models = [
+        clean.get(skeleton(block.record), block) if is_damaged else block
+        for block, is_damaged in zip(blocks, damaged, strict=True)
+    ]
+    # Comparing all the content is slow, and needless for a state that no other shares its approvals with.
+    all_words = [words_in(model.record["authorized_deltas"]) for model in models]
+    times_seen = Counter(all_words)
     groups: dict[Hashable, list[Block]] = defaultdict(list)
-    for block, is_damaged in zip(blocks, damaged, strict=True):
-        model = clean.get(skeleton(block.record), block) if is_damaged else block
-        groups[content(model.record)].append(block)
+    for block, model, words in zip(blocks, models, all_words, strict=True):
+        groups[content(model.record) if times_seen[words] > 1 else words].append(block)
     return groups.values()
+
+
+def words_in(approvals: Iterable[Json]) -> frozenset[str]:
+    return frozenset([plain(entry["scope"]) for entry in approvals])

@@ -153,13 +153,15 @@ def _grouped(backups: list[Backup], chats: list[Chat], answers: tuple[Answer, ..
 def _holders_of_words(backups: list[Backup]) -> dict[str, list[Backup]]:
     """Return enough backups for each approval's words to reach every tree that has them."""
     holders: dict[str, list[Backup]] = defaultdict(list)
+    entered: dict[Backup | None, frozenset[str]] = {}
     previous: frozenset[str] = frozenset()
     for backup in backups:
-        # All that the previous backup has is entered already, so one approval in common ties this one to all of it.
-        shared = backup.words & previous
-        for words in (backup.words - previous).union([min(shared)] if shared else []):
+        # One approval in common with a backup that is entered already ties this one to all that they share.
+        known = entered.get(backup.parent, previous)
+        shared = backup.words & known
+        for words in (backup.words - known).union([min(shared)] if shared else []):
             holders[words].append(backup)
-        previous = backup.words
+        previous = entered[backup] = backup.words
     return holders
 
 

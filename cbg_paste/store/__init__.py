@@ -8,6 +8,8 @@ is stopped, and whichever file is later lost or edited, another file shows that 
 reports that as a source that was not read, which stops the verdict. Two saves at once need no lock, as they share no
 log.
 
+`unrelated.py` spares the daily loop the reading of all the other records.
+
 `saving.py` adds to a folder and `forgetting.py` takes from it. `earlier_versions.py` reads the files of versions 1 and
 2 into the same events. Users keep all of these files, so every later release must read them.
 """

@@ -14,6 +14,7 @@ from cbg_paste.sources.reader import read_sources
 from cbg_paste.store import block_files, earlier_versions, logs
 from cbg_paste.store.logs import DamagedLog, LaterVersion, Log
 from cbg_paste.store.names import LOG_NAME, MARK_NAME, apart_from_kept_files, is_kept_name, stands_for
+from cbg_paste.store.unrelated import unrelated_saves
 from cbg_paste.wording import file_name
 
 _COPY_AGAIN = "copy that chat again, or go on without it"
@@ -24,9 +25,12 @@ _LATER = "a later release of cbg-paste wrote this file; upgrade cbg-paste to rea
 
 
 class KeptFiles:
-    """The files of one or more kept folders, as they are now. `report` is on them and the sources `beside` them."""
+    """The files of one or more kept folders, as they are now. `report` is on them and the sources `beside` them.
 
-    def __init__(self, texts: dict[str, str], beside: Report) -> None:
+    With `only_related`, the report may leave out the records that have nothing to do with those sources.
+    """
+
+    def __init__(self, texts: dict[str, str], beside: Report, only_related: bool = False) -> None:
         self.texts = texts  # by path
         self.answers: list[Answer] = []
         self.logs: dict[str, Log] = {}  # by path
@@ -34,7 +38,8 @@ class KeptFiles:
         self.earlier_files: list[earlier_versions.EarlierFile] = []
         self._faults: dict[str, Source] = {}
         self._blocks: dict[str, Block | None] = {}
-        self.report = self._read(beside)
+        self._read_logs()
+        self.report = self._read(beside, self._unrelated_saves(beside) if only_related else set())
 
     @property
     def has_a_later_version(self) -> bool:
@@ -44,9 +49,22 @@ class KeptFiles:
         """Return whether a listed file is there as it was saved."""
         return path in self.texts and block_files.hash_of(self.texts[path]) in self.listed[path]
 
-    def _read(self, beside: Report) -> Report:
+    def _unrelated_saves(self, beside: Report) -> set[str]:
+        """Return the ids of the saves of other records, if the logs of one folder account for every file."""
+        marks = (path for path in self.texts if path.endswith(".begun"))
+        has_other_files = bool(self.texts.keys() - {*self.logs, *self.listed, *marks})
+        folders = {path.removesuffix(file_name(path)) for path in self.logs}
+        if has_other_files or len(folders) != 1 or any(log.earlier_files for log in self.logs.values()):
+            return set()
+        (folder,) = folders
+
+        def text_of(name: str) -> str | None:
+            return self.texts[folder + name] if self.is_intact(folder + name) else None
+
+        return unrelated_saves(list(self.logs.values()), beside, text_of)
+
+    def _read(self, beside: Report, passed_over: set[str]) -> Report:
         """Return the report. A block that another source has is not missing here."""
-        self._read_logs()
         # A block in the same folder under another name may be that very file, renamed and edited.
         folders = tuple({path.removesuffix(file_name(path)) for path in self.texts} - {""})
         elsewhere = [block for block in beside.blocks if not block.origin.path.startswith(folders)]
@@ -55,11 +73,13 @@ class KeptFiles:
         answers = self.answers
         remembered: list[Source] = []
         for path, log in sorted(self.logs.items(), key=lambda item: (item[1].saved_at, item[1].id)):
+            answers += logs.answers_in(log)
+            if log.id in passed_over:
+                continue
             folder = path.removesuffix(file_name(path))
             for name in (*log.files, *log.earlier_files):
                 self._read_listed(folder + name, log, spare_blocks)
             events += logs.events_in(log, path, partial(self._block_in, folder))
-            answers += logs.answers_in(log)
             remembered += logs.unread_in(log, path)
         self._read_earlier_files(spare_blocks)
         events = [*earlier_versions.events_in(self.earlier_files), *events]
@@ -157,13 +177,13 @@ def _unread(path: str, error: str, code: str, log: Log | None) -> Source:
 class Folder(KeptFiles):
     """A kept folder on disk, which may not exist yet."""
 
-    def __init__(self, path: str, beside: Report | None = None) -> None:
+    def __init__(self, path: str, beside: Report | None = None, only_related: bool = False) -> None:
         self.path = path
         self.is_new = not os.path.lexists(path)
         texts, other_paths = ({}, []) if self.is_new else _own_files(path)
         others = report_on(apart_from_kept_files(read_sources(other_paths), texts))
         self._threads_of_others = {event.origin.thread for event in others.events}
-        super().__init__(texts, others.joined(beside or Report()))
+        super().__init__(texts, others.joined(beside or Report()), only_related)
 
     def holds(self, origin: Origin) -> bool:
         """Return whether an event was read from this very folder."""
