@@ -7,19 +7,19 @@ from cbg_paste.blocks.labels import Label
 from cbg_paste.blocks.lexer import Lexer
 from cbg_paste.blocks.objects import Candidate, object_tokens
 from cbg_paste.blocks.replies import Found, ParsedBlock, ReplyBuilder
-from cbg_paste.blocks.signs import Clue, Talk, clues, says_mode_a
+from cbg_paste.blocks.signs import PossibleSign, Talk, clues, says_mode_a
 from cbg_paste.blocks.terminals import Terminals
 from cbg_paste.blocks.tree import node_at
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Framing
 from cbg_paste.protocol import read_definition
 
-__all__ = ["Clue", "Finder", "Found", "find", "says_mode_a"]
+__all__ = ["Finder", "Found", "PossibleSign", "find", "says_mode_a"]
 
 START_RULES = ["reply", "transcript", "surroundings"]
 
 
-def find(text: str, role: str | None = None) -> list[Found | Clue]:
+def find(text: str, role: str | None = None) -> list[Found | PossibleSign]:
     """Return the blocks and marks of one message, in reading order. Its lines must end in "\\n"."""
     if not has_marker(text):
         return []
@@ -48,7 +48,7 @@ class Finder:
         self._parser = Parser(grammar or read_definition("grammar", "block.lark"), START_RULES, ReplyBuilder())
         self._terminals = Terminals(self._parser)
 
-    def find(self, text: str, role: str | None = None) -> list[Found | Clue]:
+    def find(self, text: str, role: str | None = None) -> list[Found | PossibleSign]:
         lexer = Lexer(text, self._terminals)
         # Only a turn of the model is known to be one reply. The operator may paste a whole chat.
         parsed = self._parser.parse(lexer.tokens(), "reply" if role == "assistant" else "transcript")

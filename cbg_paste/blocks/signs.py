@@ -21,7 +21,7 @@ _PUNCTUATION = r"(?:&#?\w{1,8};|\x1b\[[\d;]{0,12}m|\\[nrt]|[^A-Za-z0-9&]){1,40}?
 _NO_WORDS = r"(?:\W|(?<=[`~])[a-z]+)*+"  # between two parts of a frame
 
 
-class Clue(NamedTuple):
+class PossibleSign(NamedTuple):
     """A mark. Whether it is a sign depends on the chat around it, and on the candidate."""
 
     start: int
@@ -95,14 +95,14 @@ _BESIDE_THE_KEY = rf"({_IN_ONE_CLAUSE}){_NUMBER}(?:({_ARROW}|[ `*]+[^\W\d]{{1,3}
 _TABLE_ROWS = r"(?:[^\n]{0,400}\n(?=[^\n]{0,400}[|\t])){0,40}[^\n]{0,400}"
 
 
-def state_seq_with_a_number(talk: Talk) -> Iterator[Clue]:
+def state_seq_with_a_number(talk: Talk) -> Iterator[PossibleSign]:
     """Yield each state_seq that has a number, in prose, code, YAML or a table."""
     for key in talk.matches(_STATE_SEQ):
         seq = _seq_beside_the_key(talk.text, key)
         if seq is None:
             seq = _highest_in_its_column(talk.text, key)
         if seq is not None:
-            yield Clue(key.start(), "number", seq)
+            yield PossibleSign(key.start(), "number", seq)
 
 
 def _seq_beside_the_key(text: str, key: re.Match[str]) -> int | None:
@@ -141,7 +141,7 @@ _IN_A_FILE_NAME = r"[-_. ]?(?:seq[-_]?)?([0-9]{1,6})\.[a-z]{2,4}\b"
 _STARTS_AN_ITEM = rf"(?:(?:\A|\n)(?:[^\w\n]|\d)*|(?<![a-z])[Tt]ype{_PUNCTUATION})\Z"
 
 
-def name_with_a_seq(talk: Talk) -> Iterator[Clue]:
+def name_with_a_seq(talk: Talk) -> Iterator[PossibleSign]:
     """Yield each place where the type's name has a seq, and starts a line, an item or a row, or is a file's name."""
     text = talk.text
     for name in talk.matches(_NAME):
@@ -151,7 +151,7 @@ def name_with_a_seq(talk: Talk) -> Iterator[Clue]:
         elif re.compile(_STARTS_AN_ITEM).search(text, max(0, name.start() - 50), name.start()):
             seq = _seq_beside_the_name(text, name.end(), name.endpos)
         if seq is not None and not talk.is_code(name.start()):
-            yield Clue(name.start(), "name", seq)
+            yield PossibleSign(name.start(), "name", seq)
 
 
 def _seq_beside_the_name(text: str, start: int, end: int) -> int | None:
@@ -159,13 +159,13 @@ def _seq_beside_the_name(text: str, start: int, end: int) -> int | None:
     return int(beside[1] or beside[2]) if beside else None
 
 
-def delta_label_at_the_head(talk: Talk) -> Iterator[Clue]:
+def delta_label_at_the_head(talk: Talk) -> Iterator[PossibleSign]:
     """Yield each delta label that starts a line and has no block. The subject of a sentence counts only with a seq."""
     for label in talk.labels:
         if label.name == DELTA_LABEL and label.starts_line:
             seq = _seq_beside_the_name(talk.text, label.end, talk.span_at(label.start)[1])
             if seq is not None or not label.is_subject:
-                yield Clue(label.start, "label", seq)
+                yield PossibleSign(label.start, "label", seq)
 
 
 # ---- Dossiers, and the label that passes them
@@ -174,7 +174,7 @@ def delta_label_at_the_head(talk: Talk) -> Iterator[Clue]:
 _BEFORE_AN_A = r"([^\W\d][^\s\d(（]{1,15}?)[ :：*`]*(?<![A-Za-z0-9])A(?![A-Za-z0-9])"
 
 
-def a_dossier(talk: Talk) -> Iterator[Clue]:
+def a_dossier(talk: Talk) -> Iterator[PossibleSign]:
     """Yield each dossier of mode B or C in a text that has a label under which it may be passed, now or later."""
     if not talk.is_a_turn_with_a_delta and any(map(_may_head_a_dossier, talk.labels)):
         for span in talk.spans:
@@ -185,13 +185,13 @@ def _may_head_a_dossier(label: Label) -> bool:
     return label.starts_line if label.name == DELTA_LABEL else label.name != DO_NOT_SAVE_LABEL
 
 
-def _dossiers_that_persist(text: str, span: Span) -> Iterator[Clue]:
+def _dossiers_that_persist(text: str, span: Span) -> Iterator[PossibleSign]:
     for dossier in dossiers(text, span):
         if dossier.mode != "A":
-            yield Clue(dossier.start, "dossier", words=(dossier.word_for_mode,))
+            yield PossibleSign(dossier.start, "dossier", words=(dossier.word_for_mode,))
 
 
-def safe_to_save(talk: Talk) -> Iterator[Clue]:
+def safe_to_save(talk: Talk) -> Iterator[PossibleSign]:
     """Yield each SAFE TO SAVE. It counts only with or after a dossier, so its reply's own is given first."""
     if talk.is_a_turn_with_a_delta:
         return
@@ -201,10 +201,10 @@ def safe_to_save(talk: Talk) -> Iterator[Clue]:
             for dossier in _dossiers_that_persist(talk.text, reply):
                 yield dossier._replace(start=label.start)
             words = re.compile(_BEFORE_AN_A).findall(talk.text, *reply)
-            yield Clue(label.start, "safe", words=tuple(map(str.casefold, words)))
+            yield PossibleSign(label.start, "safe", words=tuple(map(str.casefold, words)))
 
 
-def says_mode_a(label: Clue, dossier: Clue) -> bool:
+def says_mode_a(label: PossibleSign, dossier: PossibleSign) -> bool:
     """Return whether a label's reply says "Mode A", in CBG's word or the dossier's, whatever its ending."""
     for word in label.words:
         if word.startswith(("model", "modul")):
@@ -221,14 +221,14 @@ _RULES_FOR_WORDS = (state_seq_with_a_number, name_with_a_seq)
 _RULES_FOR_LABELS = (delta_label_at_the_head, a_dossier, safe_to_save)
 
 
-def clues(talk: Talk) -> Iterator[Clue]:
+def clues(talk: Talk) -> Iterator[PossibleSign]:
     """Yield the marks in reading order."""
     rules = _RULES_FOR_WORDS + _RULES_FOR_LABELS if talk.labels else _RULES_FOR_WORDS
     marks = merge(*(rule(talk) for rule in rules), key=attrgetter("start"))
     return _thinned_out(talk, _outside_drafts(talk, marks))
 
 
-def _outside_drafts(talk: Talk, marks: Iterator[Clue]) -> Iterator[Clue]:
+def _outside_drafts(talk: Talk, marks: Iterator[PossibleSign]) -> Iterator[PossibleSign]:
     """Yield the marks that are in no reply labelled DRAFT or DO NOT SAVE. A draft's dossier may be passed later."""
     drafts = (talk.around(index) for index, label in enumerate(talk.labels) if label.name in REJECTING_LABELS)
     start = end = 0
@@ -239,11 +239,11 @@ def _outside_drafts(talk: Talk, marks: Iterator[Clue]) -> Iterator[Clue]:
             yield mark
 
 
-def _thinned_out(talk: Talk, marks: Iterator[Clue]) -> Iterator[Clue]:
+def _thinned_out(talk: Talk, marks: Iterator[PossibleSign]) -> Iterator[PossibleSign]:
     """Yield the marks. Past the first hundred of a line, only the highest of each kind is kept."""
     line_end = -1
 
-    def end_of_its_line(mark: Clue) -> int:
+    def end_of_its_line(mark: PossibleSign) -> int:
         nonlocal line_end
         if mark.start > line_end:
             _, span_end = talk.span_at(mark.start)
@@ -253,7 +253,7 @@ def _thinned_out(talk: Talk, marks: Iterator[Clue]) -> Iterator[Clue]:
 
     for _, line in groupby(marks, end_of_its_line):
         yield from islice(line, _MOST_MARKS_IN_A_LINE)
-        highest: dict[str, Clue] = {}
+        highest: dict[str, PossibleSign] = {}
         for mark in line:  # noqa: B031
             if (mark.seq or 0) >= (highest.get(mark.kind, mark).seq or 0):
                 highest[mark.kind] = mark

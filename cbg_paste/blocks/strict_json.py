@@ -1,4 +1,7 @@
-"""Reads JSON that has a single reading: no repeated key, no NaN, and no number that would be rounded."""
+"""Reads JSON that has a single reading: no repeated key, no NaN, and no number that would be rounded.
+
+Python's `json` does the reading. It does not say where a member stands, so `members` and `Offsets` find that out.
+"""
 
 import json
 import re
@@ -10,10 +13,11 @@ from typing import Any, NoReturn
 from cbg_paste import limits
 from cbg_paste.model import Json
 
+# ---- Reading
+
 _NUMBER = r"-?(\d+)(?:\.(\d+))?(?:[eE][-+]?(\d+))?"
-_PAST_PUNCTUATION = re.compile(r"[\s,:]*").match
-_READ_AGAIN = json.JSONDecoder().raw_decode
-_FIRST_SPAN = 1 << 12
+_FIRST_SLICE = 4096
+_LONGEST_LITERAL = 20  # an error this near to the end of a slice may come from the cut
 
 
 class _Inexact(float):
@@ -29,26 +33,32 @@ class _Inexact(float):
 
 
 def has_too_many_digits(number: str) -> bool:
-    """The exponent counts at its value: 1e400 has 401 digits."""
+    """Return whether a number is past the limit. Its exponent counts at its value, so 1e400 has 401 digits."""
     parts = re.fullmatch(_NUMBER, number)
     if not parts:
         return False
     whole, fraction, exponent = parts.groups("")
-    return len(whole) + len(fraction) + int(exponent.lstrip("0")[:9] or 0) > limits.NUMBER_DIGITS
+    zeros = int(exponent.lstrip("0")[:9] or 0)
+    return len(whole) + len(fraction) + zeros > limits.NUMBER_DIGITS
 
 
-def _refuse(_: str) -> NoReturn:
-    raise ValueError
+def _constant(spelling: str) -> NoReturn:
+    raise ValueError(f"{spelling} is not JSON")
 
 
 def _integer(spelling: str) -> int:
-    return int(spelling) if len(spelling.lstrip("-")) <= limits.NUMBER_DIGITS else _refuse(spelling)
+    if len(spelling.lstrip("-")) > limits.NUMBER_DIGITS:
+        raise ValueError("a number is too long")
+    return int(spelling)
 
 
 def _fraction(spelling: str) -> float:
+    """Return a number that has a point or an exponent. Rounding may not make it an integer, or another integer."""
     from fractions import Fraction
 
-    exact, rounded = _refuse(spelling) if has_too_many_digits(spelling) else Fraction(spelling), float(spelling)
+    if has_too_many_digits(spelling):
+        raise ValueError("a number is too long")
+    exact, rounded = Fraction(spelling), float(spelling)
     if exact == rounded or not rounded.is_integer():
         return rounded
     if exact.denominator == 1:
@@ -60,15 +70,18 @@ def _fraction(spelling: str) -> float:
 
 def _object(pairs: list[tuple[str, Any]]) -> Json:
     members = dict(pairs)
-    return members if len(members) == len(pairs) else _refuse("")
+    if len(members) < len(pairs):
+        raise ValueError("a key is repeated")
+    return members
 
 
 _DECODER = json.JSONDecoder(
-    object_pairs_hook=_object, parse_int=_integer, parse_float=_fraction, parse_constant=_refuse
+    object_pairs_hook=_object, parse_int=_integer, parse_float=_fraction, parse_constant=_constant
 )
 
 
 def decode(text: str) -> Json | Exception:
+    """Return the value of a text, or else the error that `json` gave."""
     try:
         value: Json = _DECODER.decode(text)
     except (ValueError, RecursionError) as error:
@@ -77,57 +90,81 @@ def decode(text: str) -> Json | Exception:
 
 
 def value_at(text: str, start: int) -> tuple[Any, int] | None:
-    """The object or array that starts here, and its end. It reads a slice, as an error counts all lines above it."""
-    span = _FIRST_SPAN
+    """Return the object or array that starts here and its end, if it has a single reading.
+
+    To word an error, `json` counts all the lines above it. So it gets only a slice, which grows if it was too short.
+    """
+    size = _FIRST_SLICE
     while True:
         try:
-            value, size = _DECODER.raw_decode(text[start : start + span])
+            value, length = _DECODER.raw_decode(text[start : start + size])
         except json.JSONDecodeError as error:
-            ran_out = error.pos > span - 20 or error.msg.startswith("Unterminated")
-            if not ran_out or start + span >= len(text):
+            ran_out = error.pos > size - _LONGEST_LITERAL or error.msg.startswith("Unterminated")
+            if not ran_out or start + size >= len(text):
                 return None
-            span *= 16
+            size *= 16
         except (ValueError, RecursionError):
             return None
         else:
-            return value, start + size
+            return value, start + length
 
 
-def members(text: str, start: int) -> Iterator[tuple[str | int, int, int]]:
-    """Of an object or array that was read already: each key or index, where that stands, and where its value starts."""
+# ---- Places in a text that was read already
 
-    def after(end: int) -> int:
-        return _PAST_PUNCTUATION(text, end).end()  # type: ignore[union-attr]
+Step = str | int  # a key, or an index
 
+_NEXT_KEY = re.compile(r'[\s,]*+("((?:[^"\\]++|\\.)*+)"\s*+:\s*+)')
+_NEXT_ITEM = re.compile(r"[\s,]*+()(?!\])")
+_PLAIN_DECODER = json.JSONDecoder()
+
+
+def members(text: str, start: int) -> Iterator[tuple[Step, int, int]]:
+    """Yield each key or index of the object or array that starts here, with its own offset and that of its value."""
+    is_object = text[start] == "{"
+    up_to_a_value = _NEXT_KEY if is_object else _NEXT_ITEM
     end = start + 1
-    with suppress(RecursionError):  # the stack may be deeper now than it was then
+    with suppress(RecursionError):  # the stack may be deeper now than at the first reading
         for index in count():
-            if text[place := after(end)] in "]}":
+            member = up_to_a_value.match(text, end)
+            if not member:
                 return
-            step, end = _READ_AGAIN(text, place) if text[start] == "{" else (index, place)
-            yield step, place, (begin := after(end))
-            _, end = _READ_AGAIN(text, begin)
+            yield _key(member[2]) if is_object else index, member.start(1), member.end()
+            _, end = _PLAIN_DECODER.raw_decode(text, member.end())
 
 
-class Places:
-    """Finds paths in a text that was read already. No member is read twice."""
+def _key(spelling: str) -> str:
+    return str(json.loads(f'"{spelling}"')) if "\\" in spelling else spelling
+
+
+class Offsets:
+    """Finds where paths lead in one text. No member is read twice."""
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._unread: dict[int, Iterator[tuple[str | int, int, int]]] = {}  # by the start of what holds them
-        self._read: dict[tuple[int, str | int], tuple[int, int]] = {}
+        # Both are by the offset of an object or array.
+        self._unread: dict[int, Iterator[tuple[Step, int, int]]] = {}
+        self._read: dict[int, dict[Step, tuple[int, int]]] = {}
 
-    def of(self, path: Sequence[str | int]) -> int:
-        """The offset of its key or list item, or else of the nearest thing that should hold it."""
-        place = start = 0
+    def of(self, path: Sequence[Step]) -> int:
+        """Return the offset of a path's key or item. If that is missing, it is the offset of what should hold it."""
+        offset = value_start = 0
         for step in path:
-            if not (found := self._text[start] in "{[" and self._member(start, step)):
+            member = self._member(value_start, step)
+            if member is None:
                 break
-            place, start = found
-        return place
+            offset, value_start = member
+        return offset
 
-    def _member(self, start: int, step: str | int) -> tuple[int, int] | None:
-        unread = self._unread.setdefault(start, members(self._text, start))
-        while (start, step) not in self._read and (member := next(unread, None)):
-            self._read[start, member[0]] = member[1:]
-        return self._read.get((start, step))
+    def _member(self, start: int, step: Step) -> tuple[int, int] | None:
+        if self._text[start] not in "{[":
+            return None
+        if start not in self._read:
+            self._read[start] = {}
+            self._unread[start] = members(self._text, start)
+        read = self._read[start]
+        if step not in read:
+            for name, offset, value_start in self._unread[start]:
+                read[name] = offset, value_start
+                if name == step:
+                    break
+        return read.get(step)

@@ -1,132 +1,132 @@
-"""Applies the schemas. jsonschema names every fault."""
+"""Holds a block to its schema in `schemas/`. jsonschema finds each fault, and this module puts it into words."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from cbg_paste.judge.faults import Fault, Path
-from cbg_paste.judge.quick import quick_yes
+from cbg_paste.judge.precheck import Precheck
 from cbg_paste.model import Json
 from cbg_paste.protocol import DELTA_SCHEMA, STATE_SCHEMA
 from cbg_paste.wording import json_path, listing, nearest, quote
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
-    from jsonschema.protocols import Validator
 
-DELTA = "CANON_STATE_DELTA.schema.json"
-STATE = "SESSION_STATE.schema.json"
-_SCHEMAS = {DELTA: DELTA_SCHEMA, STATE: STATE_SCHEMA}
-_TYPES = {"object": "an object", "array": "a list", "integer": "a whole number", "boolean": "true or false"}
+# The two files as one document, so that no validator has a file to look up.
+_DEFINITIONS = {"$defs": STATE_SCHEMA["$defs"]}
+_STATE = {keyword: rule for keyword, rule in STATE_SCHEMA.items() if keyword != "$schema"}
+_DELTA = {keyword: rule for keyword, rule in DELTA_SCHEMA.items() if keyword != "$schema"} | _DEFINITIONS
+_DELTA["properties"] = _DELTA["properties"] | {"current_state": _STATE}
 
+# For three fields of a delta, CBG's guide gives another form than its schema does.
+_GUIDE_FORM = DELTA_SCHEMA["$defs"]["guide_form"]["properties"]
 
-class _Rules:
-    def __init__(self, rules: Json) -> None:
-        self._rules, self._quick_yes = rules, quick_yes(rules)
-
-    @cached_property
-    def _validator(self) -> "Validator":
-        from jsonschema import Draft202012Validator
-
-        return Draft202012Validator(self._rules)
-
-    def plainly_allow(self, value: Any) -> bool:
-        try:
-            return self._quick_yes(value)
-        except ValueError:  # also for half a surrogate pair, or a number that it cannot hold
-            return False
-
-    def errors(self, value: Any) -> Iterable["ValidationError"]:
-        return () if self.plainly_allow(value) else self._validator.iter_errors(value)
+_TYPES = {
+    "object": "an object",
+    "array": "a list",
+    "string": "a string",
+    "integer": "a whole number",
+    "boolean": "true or false",
+}
 
 
-class _Part:
-    """A schema, or the part of one for a member or an item."""
-
-    def __init__(self, rules: Json, home: Json) -> None:
-        self.rules = _inlined(rules, home)
-
-    @cached_property
-    def _all_rules(self) -> _Rules:
-        return _Rules(self.rules)
-
-    @cached_property
-    def _own_rules(self) -> _Rules:
-        """Without those of its members and items."""
-        members = dict.fromkeys(self.rules.get("properties", ()), True)
-        return _Rules({**self.rules, "properties": members, "items": True})
-
-    @cached_property
-    def _inner(self) -> "dict[str | None, _Part]":
-        """By key. Under None is the part for a list's items."""
-        inner = {**self.rules.get("properties", {}), None: self.rules.get("items", {})}
-        return {key: _Part(rules, {}) for key, rules in inner.items()}
-
-    def errors(self, value: object, path: Path = ()) -> Iterator[tuple[Path, "ValidationError"]]:
-        """Goes down only into what is not plainly valid."""
-        if self._all_rules.plainly_allow(value):
-            return
-        yield from ((path, error) for error in self._own_rules.errors(value))
-        if isinstance(value, dict):
-            for key in filter(self._inner.__contains__, value):
-                yield from self._inner[key].errors(value[key], (*path, key))
-        elif isinstance(value, list) and "items" in self.rules:
-            for index, item in enumerate(value):
-                yield from self._inner[None].errors(item, (*path, index))
-
-
-def _inlined(rules: Any, home: Json) -> Any:
-    """With what each reference stands for in its place."""
-    if not isinstance(rules, dict):
-        return rules
-    if reference := rules.get("$ref"):
-        name, _, definition = reference.partition("#/$defs/")
-        return _inlined(_SCHEMAS[name], _SCHEMAS[name]) if name else _inlined(home["$defs"][definition], home)
-    return {key: _inlined(inner, home) for key, inner in rules.items() if key not in ("$schema", "$defs")}
-
-
-@cache
-def _whole(name: str) -> _Part:
-    return _Part(_SCHEMAS[name], _SCHEMAS[name])
-
-
-@cache
-def _guide_form() -> dict[str | int, _Part]:
-    return {key: _Part(rules, {}) for key, rules in DELTA_SCHEMA["$defs"]["guide_form"]["properties"].items()}
-
-
-def schema_faults(value: Json, name: str) -> Iterator[Fault]:
-    """Every way in which a value misses a schema. Fields in guide form give one note instead."""
-    in_guide_form, seen = set(), set()
-    for path, error in _whole(name).errors(value):
-        other_form = _guide_form().get(path[0]) if path and name == DELTA else None
-        if other_form and not any(other_form.errors(value[str(path[0])])):
+def schema_faults(value: Json, is_delta: bool) -> list[Fault]:
+    """Return every way in which a value misses its schema. The fields that are in guide form give one note instead."""
+    faults: dict[Fault, None] = {}  # two errors may come to the same words
+    in_guide_form = set()
+    for error in _errors(value, _DELTA if is_delta else _STATE):
+        path = tuple(error.path)
+        if is_delta and path and _is_in_guide_form(value, str(path[0])):
             in_guide_form.add(path[0])
-            continue
-        for fault in _describe(error, path):
-            if (fault.code, fault.path) not in seen:
-                seen.add((fault.code, fault.path))
-                yield fault
-    if fields := in_guide_form and [key for key in value if key in in_guide_form]:
-        cause = f"it follows the guide's table in {listing(fields)}, so CBG's script would refuse the paste"
-        yield Fault("guide-form", cause, (fields[0],))
+        else:
+            faults.update(dict.fromkeys(_in_words(error, path)))
+    if not in_guide_form:
+        return list(faults)
+    fields = [key for key in value if key in in_guide_form]
+    cause = f"it follows the guide's table in {listing(fields)}, so CBG's script would refuse the paste"
+    return [*faults, Fault("guide-form", cause, (fields[0],))]
 
 
-def _describe(error: "ValidationError", path: tuple[Any, ...]) -> Iterator[Fault]:
-    found: Any = error.instance
-    rules: Any = error.schema
+def _is_in_guide_form(delta: Json, field: str) -> bool:
+    return field in _GUIDE_FORM and not _errors(delta[field], _GUIDE_FORM[field])
+
+
+# ---- Asking jsonschema
+
+# Both are by the `id` of a schema or of a part of one. Those are all constants.
+_prechecks: dict[int, Precheck] = {}
+_validators: dict[int, Any] = {}
+
+
+def _errors(value: object, schema: Json) -> list["ValidationError"]:
+    if _passes_precheck(value, schema):
+        return []
+    if id(schema) not in _validators:
+        _validators[id(schema)] = _validator_class()(schema)
+    return list(_validators[id(schema)].iter_errors(value))
+
+
+def _passes_precheck(value: object, schema: Json) -> bool:
+    if id(schema) not in _prechecks:
+        _prechecks[id(schema)] = Precheck(schema | _DEFINITIONS)
+    return _prechecks[id(schema)].passes(value)
+
+
+@cache
+def _validator_class() -> Any:
+    """Return jsonschema's validator, taught to pass over the members and items that pass the precheck.
+
+    So one bad entry among a hundred costs little more than one.
+    """
+    from jsonschema import Draft202012Validator, validators
+
+    keywords = {"properties": _check_members, "items": _check_items}
+    return validators.extend(Draft202012Validator, keywords)  # type: ignore[no-untyped-call]
+
+
+def _check_members(validator: Any, schemas: Json, value: object, _: Json) -> Iterator["ValidationError"]:
+    if isinstance(value, dict):
+        for key, member in value.items():
+            if key in schemas and not _passes_precheck(member, schemas[key]):
+                yield from validator.descend(member, schemas[key], path=key, schema_path=key)
+
+
+def _check_items(validator: Any, schema: Json, value: object, _: Json) -> Iterator["ValidationError"]:
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            if not _passes_precheck(item, schema):
+                yield from validator.descend(item, schema, path=index)
+
+
+# ---- Words
+
+
+def _in_words(error: "ValidationError", path: Path) -> list[Fault]:
+    value: Any = error.instance
+    schema: Any = error.schema
     if error.validator == "required":
-        for key in (key for key in rules["required"] if key not in found):
-            yield Fault("missing-field", f"{json_path((*path, key))} is missing", (*path, key))
-    elif error.validator == "additionalProperties":
-        allowed = list(rules["properties"])
-        for key in (key for key in found if key not in allowed):
-            where = f" in {json_path(path)}" if path else ""
-            cause = f"{quote(key)} is not a field{where}; allowed are {listing(allowed)}{nearest(key, *allowed)}"
-            yield Fault("unknown-field", cause, (*path, key))
-    else:
-        options = rules.get("enum") or ([rules["const"]] if "const" in rules else [])
-        wanted = " or ".join(map(quote, options)) or _TYPES.get(rules["type"], "a string")
-        wanted += f", {rules['minimum']} or more" if "minimum" in rules else ""
-        suggestion = nearest(found, *options) if isinstance(found, str) else ""
-        yield Fault("bad-value", f"{json_path(path)} is {quote(found)}, but must be {wanted}{suggestion}", path)
+        return [_missing_field((*path, key)) for key in schema["required"] if key not in value]
+    if error.validator == "additionalProperties":
+        allowed = list(schema["properties"])
+        return [_unknown_field(key, path, allowed) for key in value if key not in allowed]
+    return [_bad_value(value, path, schema)]
+
+
+def _missing_field(path: Path) -> Fault:
+    return Fault("missing-field", f"{json_path(path)} is missing", path)
+
+
+def _unknown_field(key: str, parent: Path, allowed: list[str]) -> Fault:
+    where = f" in {json_path(parent)}" if parent else ""
+    cause = f"{quote(key)} is not a field{where}; allowed are {listing(allowed)}{nearest(key, *allowed)}"
+    return Fault("unknown-field", cause, (*parent, key))
+
+
+def _bad_value(value: object, path: Path, schema: Json) -> Fault:
+    options = [schema["const"]] if "const" in schema else schema.get("enum", [])
+    wanted = " or ".join(map(quote, options)) if options else _TYPES[schema["type"]]
+    if "minimum" in schema:
+        wanted += f", {schema['minimum']} or more"
+    suggestion = nearest(value, *options) if isinstance(value, str) else ""
+    return Fault("bad-value", f"{json_path(path)} is {quote(value)}, but must be {wanted}{suggestion}", path)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from cbg_paste.judge.remarks import is_remark
+from cbg_paste.judge.stand_ins import is_stand_in
 from cbg_paste.model import Answer, Refused
 from cbg_paste.recovery.backups import Backup
 from cbg_paste.recovery.changes import Trail
@@ -62,7 +62,7 @@ def cover_the_talk(answered: list[Question], talk: Talk) -> bool:
 def answers_that_add(head: Backup, texts: Sequence[str], now: float) -> list[Answer]:
     answers = []
     for text in texts:
-        if not any(letter.isalnum() for letter in text) or is_remark(text):
+        if not any(letter.isalnum() for letter in text) or is_stand_in(text):
             raise Refused("not-an-approval", f"{quote(text)} does not say what you approved")
         answers.append(Answer("add", (head.block.id,), text.strip(), now))
         answers.append(Answer("restore", (_typed_id(text),), time=now))

@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import Literal
 
+from cbg_paste.judge.garbling import garbled_values, skeleton
 from cbg_paste.model import Block, Json
 from cbg_paste.recovery.entries import content, is_revoked, plain
-from cbg_paste.recovery.garbling import garbled_values, skeleton
 from cbg_paste.times import instant
 
 Route = Literal["paste", "upload"]

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from cbg_paste.judge.garbling import damage_in
 from cbg_paste.model import Block, Json
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup
@@ -29,7 +30,6 @@ from cbg_paste.recovery.entries import (
     tokens,
     words_of,
 )
-from cbg_paste.recovery.garbling import damage_in
 from cbg_paste.recovery.questions import Question, Reply, copy_of, question_id
 from cbg_paste.recovery.records import Record
 

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from cbg_paste.codes import what_is_wrong
+from cbg_paste.judge.garbling import garbled_values
 from cbg_paste.model import Block, Json, Said, Sign, Source
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup, is_pasted
 from cbg_paste.recovery.changes import Trail, is_spent
 from cbg_paste.recovery.echoes import apart_from_echoes
 from cbg_paste.recovery.entries import OPERATORS_LISTS, content, is_live, meaning, unused_id, words_of
-from cbg_paste.recovery.garbling import garbled_values
 from cbg_paste.recovery.legible import Legible, legible
 from cbg_paste.recovery.order import Chat, Placed, Timeline
 from cbg_paste.recovery.questions import Question, copy_of, question_id

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from cbg_paste.blocks.strict_json import value_at
-from cbg_paste.judge.remarks import is_remark
+from cbg_paste.judge.stand_ins import is_stand_in
 from cbg_paste.model import UNDECODABLE, Block, Json
 from cbg_paste.recovery.backups import Backup, decision_of
 from cbg_paste.recovery.entries import OPERATORS_LISTS, meaning, plain
@@ -63,7 +63,7 @@ def _decoded(string: str) -> str:
 
 def _is_content(value: object) -> bool:
     """Return whether a value is real words, and not a stand-in such as "(unchanged)" or undecodable bytes."""
-    return isinstance(value, str) and bool(value.strip()) and not is_remark(value) and UNDECODABLE not in value
+    return isinstance(value, str) and bool(value.strip()) and not is_stand_in(value) and UNDECODABLE not in value
 
 
 def _as_valid_entry(found: Json, block: Block) -> Json | None:

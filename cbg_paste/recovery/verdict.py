@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from cbg_paste.codes import finding
+from cbg_paste.judge.garbling import damage_in
 from cbg_paste.model import Answer, Block, Finding, Refused, Report, Said, Source
 from cbg_paste.recovery import answers, order
 from cbg_paste.recovery.answers import ALL, Replies
@@ -13,7 +14,6 @@ from cbg_paste.recovery.changes import Trail, questions_about_changes
 from cbg_paste.recovery.doubts import Doubts, question_about_a_source, questions_about_the_head
 from cbg_paste.recovery.echoes import is_the_template
 from cbg_paste.recovery.entries import meaning
-from cbg_paste.recovery.garbling import damage_in
 from cbg_paste.recovery.notes import notes_on, notes_on_other_branches
 from cbg_paste.recovery.order import Timeline
 from cbg_paste.recovery.questions import KINDS, Question, Reply, question_id

@@ -1,9 +1,11 @@
-"""Tells words that stand in for content from words that are content."""
+"""Tells words that stand in for content, such as "(unchanged)", from words that are content."""
 
 import re
 from functools import lru_cache
 
-# A remark has one of these phrases, and nothing but these words.
+_LONGEST = 100
+
+# A stand-in has one of these phrases, and nothing but these words.
 _PHRASE = (
     r"unchanged|unmodified|omitted|elided|truncated|abbreviated|snip|ditto|\betc\b|no changes?|not (changed|shown)"
     r"|\bsame\b|(as|see) (in |per )?(the )?(before|above|previous|prior|earlier|seq|last)|carried (over|forward)"
@@ -21,11 +23,15 @@ _WORDS = frozenset(
 
 
 @lru_cache(maxsize=1 << 14)  # each snapshot repeats the entries of the one before
-def is_remark(value: str | bool) -> bool:
-    """True for "...", "(unchanged)" or "same as seq 2". False for "Leave the title unchanged"."""
-    if not isinstance(value, str) or len(value) > 100:
+def is_stand_in(value: str | bool) -> bool:
+    """Return whether a value only stands in for content.
+
+    "...", "(unchanged)" and "same as seq 2" do. "Leave the title unchanged" does not.
+    """
+    if not isinstance(value, str) or len(value) > _LONGEST:
         return False
     words = re.findall(r"[^\W\d_]+", value.lower())
     if not words:
-        return ("…" in value or ".." in value) and not value.strip(" .…()[]<>{}")
+        has_dots = "…" in value or ".." in value
+        return has_dots and not value.strip(" .…()[]<>{}")
     return _WORDS.issuperset(words) and bool(re.search(_PHRASE, " ".join(words)))
