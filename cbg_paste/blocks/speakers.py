@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
-from cbg_paste.blocks.cursor import Cursor
+from cbg_paste.cursor import Cursor
 from cbg_paste.model import Aside, Message
 from cbg_paste.sources.reasoning import reasoning_spans
 

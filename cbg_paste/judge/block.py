@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from operator import attrgetter, itemgetter
 
-from cbg_paste.blocks.cursor import Cursor
 from cbg_paste.blocks.finder import Found
 from cbg_paste.blocks.strict_json import Offsets
 from cbg_paste.codes import finding
+from cbg_paste.cursor import Cursor
 from cbg_paste.judge.content import content_faults, whole_number
 from cbg_paste.judge.faults import Fault
 from cbg_paste.judge.inspection import SEQ_PATHS, TOO_DEEP, Inspection, is_too_deep

@@ -7,9 +7,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from cbg_paste.blocks.cursor import Cursor
 from cbg_paste.blocks.finder import Found, PossibleSign, find, says_mode_a
 from cbg_paste.blocks.speakers import turns
+from cbg_paste.cursor import Cursor
 from cbg_paste.judge.block import is_a_file_of_its_own, judge
 from cbg_paste.model import Block, Doubt, Event, Message, Origin, Report, Said, Sign, Source
 from cbg_paste.protocol import SAFE_LABEL

@@ -2,8 +2,8 @@
 
 from hashlib import sha256
 
-from cbg_paste.blocks.cursor import Cursor
 from cbg_paste.blocks.finder import Found, find
+from cbg_paste.cursor import Cursor
 from cbg_paste.encoding import to_bytes, to_text
 from cbg_paste.judge.block import judge
 from cbg_paste.model import Block, Message, Origin
