@@ -125,7 +125,7 @@ def test_copying_reply_after_reply_never_gives_an_older_state(seed, tmp_path):
 @pytest.mark.parametrize("seed", range(16))
 def test_passing_over_the_saves_of_other_records_changes_no_verdict(seed, tmp_path):
     project = slipped(seed, [Project.SLIPS[seed % len(Project.SLIPS)]])
-    for text in (*project.texts(), *Project(seed + 100).go_on(3).texts()):
+    for text in (*project.texts(), *Project(seed + 100).go_on(3, [Project.approve]).texts()):
         keep(check_text(text), tmp_path)
     project.open_a_chat()
     project.approve()

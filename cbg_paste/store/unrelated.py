@@ -1,7 +1,7 @@
 """Tells which of a folder's saves cannot be of the same record as a chat, so that their blocks need not be judged.
 
-It errs on the safe side. A save is related to whatever shares a block, a Project or an approval's words with any part of
-it, which is more than makes two backups one record. A save about which anything is unclear is related to every chat.
+It errs on the safe side. A save is related to whatever shares a block, a Project or an approval's words with any part
+of it, which is more than makes two backups one record. A save about which anything is unclear is related to every chat.
 """
 
 import json
@@ -17,10 +17,10 @@ _THE_CHAT = "the chat"
 
 
 def unrelated_saves(saves: Sequence[Log], given: Report, text_of: Callable[[str], str | None]) -> set[str]:
-    """Return the ids of the saves of other records. `text_of` gives a listed file's text, or None if that is damaged."""
-    blocks = [event for event in given.events if isinstance(event, Block)]
-    if given.answers or not all(block.accepted and block.record["authorized_deltas"] for block in blocks) or not blocks:
-        return set()  # only approvals say plainly which record a chat is of
+    """Return the ids of the saves of other records. `text_of` gives a listed file's text, or None if it is damaged."""
+    blocks = [block for block in given.live if block.accepted]
+    if given.answers or not _say_which_record(blocks, given):
+        return set()
     groups: Groups[Hashable] = Groups()
     for tie in _ties_of_the_chat(given, blocks):
         groups.join(_THE_CHAT, tie)
@@ -31,6 +31,12 @@ def unrelated_saves(saves: Sequence[Log], given: Report, text_of: Callable[[str]
     # A state with no approval is taken as a part of the only record that has some.
     has_other_approvals = any(_scopes_in(text_of(name)) for save in unrelated for name in save.files)
     return {save.id for save in unrelated} if has_other_approvals else set()
+
+
+def _say_which_record(backups: list[Block], given: Report) -> bool:
+    """Return whether these backups all have approvals, and stand in every chat that has a block."""
+    has_every_chat = {block.origin.thread for block in given.blocks} == {block.origin.thread for block in backups}
+    return bool(backups) and has_every_chat and all(block.record["authorized_deltas"] for block in backups)
 
 
 def _ties_of_the_chat(given: Report, blocks: list[Block]) -> Iterator[Hashable]:
