@@ -1,8 +1,21 @@
-"""The one table of codes: findings, holds, source errors and refusals. Each has plain words and a way out."""
+"""The one table of codes: findings, holds, source errors and refusals.
 
-from typing import NamedTuple
+Each is one record, with its plain words and its way out. A hold also has the questions that are asked under it.
+"""
+
+from typing import Literal, NamedTuple
 
 from cbg_paste.model import Block, Finding, Severity
+
+Request = Literal["compare", "send-again", "catch-up", "record", "respell", "inspect"]
+
+
+class QuestionKind(NamedTuple):
+    name: str
+    says: str  # it may have {backup}, {chat}, {noun} and {detail}
+    accept: str  # the two answers, worded for buttons
+    restore: str = ""
+    request: Request | None = None  # what a chat can be asked to do about it
 
 
 class Code(NamedTuple):
@@ -10,20 +23,26 @@ class Code(NamedTuple):
     headline: str
     remedy: str
     predicate: str = ""  # of a block's error: what is wrong, to follow a subject
+    questions: tuple[QuestionKind, ...] = ()
 
 
-def _fault(predicate: str, remedy: str) -> Code:
-    return Code("error", f"It {predicate}", remedy, predicate)
+def _fault(predicate: str, remedy: str, *questions: QuestionKind) -> Code:
+    return Code("error", f"It {predicate}", remedy, predicate, questions)
 
 
-def _error(headline: str, remedy: str) -> Code:
-    return Code("error", headline, remedy)
+def _error(headline: str, remedy: str, *questions: QuestionKind) -> Code:
+    return Code("error", headline, remedy, questions=questions)
 
 
-def _note(headline: str, remedy: str) -> Code:
-    return Code("note", headline, remedy)
+def _note(headline: str, remedy: str, *questions: QuestionKind) -> Code:
+    return Code("note", headline, remedy, questions=questions)
 
 
+def _change(name: str, says: str, accept: str = "I asked for that", restore: str = "Put it back") -> QuestionKind:
+    return QuestionKind(name, says, accept, restore, "compare")
+
+
+_GO_ON = "Go on without it"
 _WHOLE = "Ask the chat to send the backup again with the whole record in it."
 _MEND = "Ask the chat to send it again with this mended."
 _COPY_BUTTON = (
@@ -45,6 +64,13 @@ CODES: dict[str, Code] = {
     "not-bootstrapped": _fault(
         "lists none of CBG's own files as inspected",
         "Have the chat inspect the five bootstrap surfaces, then save the state again.",
+        QuestionKind(
+            "no-sources",
+            "{backup} lists none of CBG's own files as inspected",
+            "Go on anyway",
+            "Put it back",
+            "inspect",
+        ),
     ),
     "state-in-chat": _fault(
         "is only a printout of the record",
@@ -73,6 +99,7 @@ CODES: dict[str, Code] = {
     "approval-pending": _note(
         "It is still waiting for your approval",
         "Approve or refuse it in the old chat, and keep the delta that follows.",
+        QuestionKind("pending", "{backup} is still waiting for your approval", "I approve it", request="catch-up"),
     ),
     "bootstrap-incomplete": _note(
         "Not all of CBG's own files were inspected",
@@ -87,25 +114,83 @@ CODES: dict[str, Code] = {
     "unread-source": _error(
         "A source could not be read, and something newer may be in it",
         "Get that source again, or leave it out if it cannot matter.",
+        QuestionKind("unread", "{detail} could not be read, and something newer may be in it", _GO_ON),
     ),
-    "left-out": _error("Something newer was left out", "Narrow less, so that the newer chat counts too."),
+    "left-out": _error(
+        "Something newer was left out",
+        "Narrow less, so that the newer chat counts too.",
+        QuestionKind("left-out", "you left out {chat}, which has something newer", _GO_ON),
+    ),
     "several-projects": _error(
         "These backups are of more than one record", "Choose the record that you mean, or say that they are one."
     ),
-    "newer-rejected": _error("A backup that may be newer cannot be used", _ANSWER),
-    "moved-on": _error("The record seems to have changed after its last backup", _ANSWER),
-    "not-restored": _error("The chat did not restore the backup that you pasted", "Start a new chat with the backup."),
-    "conflict": _error("Two different backups have the same number", "Keep the work of both chats, or of one."),
-    "out-of-order": _error("A later backup has a lower number", _ANSWER),
-    "entries-lost": _error("The newest backup lacks something that you decided", _REVIEW),
-    "entries-rewritten": _error("An approval was reworded, and no decision says so", _REVIEW),
-    "entries-added": _error("An approval was added, and no decision says so", "Keep it, or have it taken out."),
-    "not-recorded": _error("A decision is missing from the record", _ANSWER),
+    "newer-rejected": _error(
+        "A backup that may be newer cannot be used",
+        _ANSWER,
+        QuestionKind("unusable", "{backup} may be your newest, but it {detail}", _GO_ON, "Add it", "send-again"),
+    ),
+    "moved-on": _error(
+        "The record seems to have changed after its last backup",
+        _ANSWER,
+        QuestionKind(
+            "sign", "{chat} {detail}, but printed no backup of that", "Nothing is missing", request="catch-up"
+        ),
+        QuestionKind("decided", "you decided something in {chat} after its last backup", _GO_ON, request="catch-up"),
+    ),
+    "not-restored": _error(
+        "The chat did not restore the backup that you pasted",
+        "Start a new chat with the backup.",
+        QuestionKind("not-restored", "you pasted {backup}, but {chat} {detail}", "Go on from what I pasted"),
+    ),
+    "conflict": _error(
+        "Two different backups have the same number",
+        "Keep the work of both chats, or of one.",
+        _change(
+            "rival", "{chat} has another {backup}, with something that your newest lacks", "Leave it out", "Keep both"
+        ),
+    ),
+    "out-of-order": _error(
+        "A later backup has a lower number",
+        _ANSWER,
+        QuestionKind("lower-seq", "{chat} later went back to {backup}", "Go on from the newest", "Add it", "compare"),
+    ),
+    "entries-lost": _error(
+        "The newest backup lacks something that you decided",
+        _REVIEW,
+        _change("removed", "{noun} is gone from {backup}, and no decision says so"),
+        _change("revoked", "{backup} revokes an approval, and no decision says so"),
+        _change(
+            "revived", "{backup} brings a revoked approval back, and no decision says so", restore="Keep it revoked"
+        ),
+        _change("fork", "your newest backup lacks something that was decided in {chat}", "Leave it out", "Keep both"),
+    ),
+    "entries-rewritten": _error(
+        "An approval was reworded, and no decision says so",
+        _REVIEW,
+        _change("reworded", "{backup} rewords an approval, and no decision says so"),
+        _change("retargeted", "{backup} changes what an approval is for, and no decision says so"),
+    ),
+    "entries-added": _error(
+        "An approval was added, and no decision says so",
+        "Keep it, or have it taken out.",
+        _change("added", "{backup} adds an approval that its decision does not name", "I approved that", "Take it out"),
+    ),
+    "not-recorded": _error(
+        "A decision is missing from the record",
+        _ANSWER,
+        QuestionKind("not-recorded", "{backup} does not record its own decision", "Leave it out", "Add it", "record"),
+        # What the operator typed. It is answered from the start, and accepting takes it back.
+        QuestionKind("typed", "you added an approval that no backup has", "Take it out", "Add it"),
+    ),
     "garbled": _error(
-        "Some words were garbled on the way here", "Copy the backup again with the code box's Copy button."
+        "Some words were garbled on the way here",
+        "Copy the backup again with the code box's Copy button.",
+        QuestionKind("garbled", "{backup} has {detail}", "Those words are right", "Put it back", "respell"),
     ),
     "unsure-origin": _error(
-        "The newest backup may not be a true copy of your record", "Look it up in the chat, or ask for a new backup."
+        "The newest backup may not be a true copy of your record",
+        "Look it up in the chat, or ask for a new backup.",
+        QuestionKind("unsure", "{backup} {detail}", "It is my true record", request="catch-up"),
     ),
     # Pre-flight notes; newer-abandoned is a hold too, where that branch is the later one
     "counter-restarted": _note(
@@ -116,7 +201,11 @@ CODES: dict[str, Code] = {
     "seq-gap": _note("Some backups were not found", "Each backup holds the whole record, so none of them is needed."),
     "open-conflicts": _note("A conflict is open", "Settle them in the next chat."),
     "blocking-decisions": _note("A question blocks the work", "Answer them first in the next chat."),
-    "newer-abandoned": _note("A newer backup is not in the live chat", "If you did approve it, pick it."),
+    "newer-abandoned": _note(
+        "A newer backup is not in the live chat",
+        "If you did approve it, pick it.",
+        QuestionKind("other-branch", "a later version of a reply in {chat} has {backup}", _GO_ON, "Add it"),
+    ),
     "newer-accepted": _note("There is a newer backup", "Pick the newest backup to go on from it instead."),
     "entries-changed": _note("A decision changed an earlier entry", "Check that you meant this."),
     "state-file-behind": _note(

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cbg_paste.model import Refused, Report
-from cbg_paste.recovery.echoes import without_echoes
+from cbg_paste.recovery.repeats import without_repeated_states
 
 if TYPE_CHECKING:
     from cbg_paste.recovery.history import Step
@@ -117,5 +117,5 @@ class Result(NamedTuple):
             return bool(self.matches)
         if self.answer and (request.is_a_preflight or request.command == "show"):
             return request.purpose != "paste" or self.answer.verdict == "ready"
-        accepted = [block.accepted for block in without_echoes(self.report.blocks)]
+        accepted = [block.accepted for block in without_repeated_states(self.report.blocks)]
         return any(accepted) and (all(accepted) or request.command != "check")

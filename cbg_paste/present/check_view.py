@@ -6,14 +6,14 @@ from cbg_paste.app.request import Result
 from cbg_paste.codes import CODES
 from cbg_paste.present import parts
 from cbg_paste.present.view import Styled, View
-from cbg_paste.recovery.echoes import apart_from_echoes, is_the_template
+from cbg_paste.recovery.repeats import apart_from_repeats, is_the_template
 from cbg_paste.wording import count, listing, seq_of
 
-_ECHOES = {False: "repeating an accepted state", True: "of CBG's own template"}
+_REPEATS = {False: "repeating an accepted state", True: "of CBG's own template"}
 
 
 def view_of(result: Result) -> View:
-    blocks, echoes = apart_from_echoes(result.report.blocks)
+    blocks, repeats = apart_from_repeats(result.report.blocks)
     rejected = sum(not block.accepted for block in blocks)
     if len(blocks) == 1:
         what = f"{'The delta' if blocks[0].is_delta else 'The state'} ({seq_of(blocks[0])})"
@@ -29,7 +29,7 @@ def view_of(result: Result) -> View:
     view = parts.begin(result, Styled("REJECTED", "bad") if rejected else Styled("ACCEPTED", "good"), sentence)
     listed = [block for block in blocks if block.origin.role != "tool"] or blocks
     parts.show_blocks(view, listed)
-    unlisted = Counter(_ECHOES[is_the_template(block)] for block in echoes)
+    unlisted = Counter(_REPEATS[is_the_template(block)] for block in repeats)
     unlisted += Counter({"in tool text": len(blocks) - len(listed)})
     if unlisted:
         view.line(f"Not listed: {listing(f'{number:,} {why}' for why, number in unlisted.items())}.", indent=1)

@@ -8,7 +8,7 @@ from cbg_paste import Block
 from cbg_paste.app.request import Result
 from cbg_paste.present import parts
 from cbg_paste.present.view import Action, Styled, View
-from cbg_paste.recovery.echoes import without_echoes
+from cbg_paste.recovery.repeats import without_repeated_states
 from cbg_paste.recovery.survey import Group, last_active
 from cbg_paste.wording import count, shorten
 
@@ -57,7 +57,7 @@ def _row(chat: list[Block]) -> tuple[str, str, str, str]:
     conversation = origin.conversation if origin.message or (origin.conversation and origin.conversation.id) else None
     title = shorten(conversation.title or "Untitled", 50) if conversation else origin.path
     day = datetime.fromtimestamp(time).strftime("%Y-%m-%d") if (time := last_active(chat)) else "no date"
-    return title, day, _run_of_seqs(without_echoes(chat)), (conversation and conversation.url) or ""
+    return title, day, _run_of_seqs(without_repeated_states(chat)), (conversation and conversation.url) or ""
 
 
 def _run_of_seqs(chat: Sequence[Block]) -> str:

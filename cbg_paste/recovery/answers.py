@@ -7,13 +7,13 @@ from typing import NamedTuple
 from cbg_paste.judge.stand_ins import is_stand_in
 from cbg_paste.model import Answer, Refused
 from cbg_paste.recovery.backups import Backup
-from cbg_paste.recovery.changes import Trail
 from cbg_paste.recovery.doubts import new_approval
 from cbg_paste.recovery.entries import plain
 from cbg_paste.recovery.order import Timeline
 from cbg_paste.recovery.questions import Question, Reply, question_id
 from cbg_paste.recovery.records import Record
 from cbg_paste.recovery.talk import Talk
+from cbg_paste.recovery.trail import Trail
 from cbg_paste.wording import quote
 
 ALL = "all"  # in place of an id: every question that is left

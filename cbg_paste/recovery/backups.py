@@ -38,7 +38,7 @@ def decision_of(block: Block) -> str:
 
 
 class Backup:
-    """`order.py` fills in the attributes that place it in a tree."""
+    """`order/` fills in the attributes that place it in a tree."""
 
     def __init__(self, copies: list[Block]) -> None:
         self.copies = copies

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cbg_paste.model import Json
-from cbg_paste.recovery.changes import is_spent
-from cbg_paste.recovery.entries import LISTS, EntryList, comparable, id_of, paired, without_state_files
+from cbg_paste.recovery.entries import LISTS, EntryList, comparable, id_of, is_spent, paired, without_state_files
 from cbg_paste.wording import quote
 
 NO_ENTRIES: Json = {entry_list.key: [] for entry_list in LISTS}

@@ -13,13 +13,13 @@ from cbg_paste.judge.garbling import garbled_values
 from cbg_paste.model import Block, Json, Said, Sign, Source
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup, is_pasted
-from cbg_paste.recovery.changes import Trail, is_spent
-from cbg_paste.recovery.echoes import apart_from_echoes
-from cbg_paste.recovery.entries import OPERATORS_LISTS, content, is_live, meaning, unused_id, words_of
+from cbg_paste.recovery.entries import OPERATORS_LISTS, content, is_live, is_spent, meaning, unused_id, words_of
 from cbg_paste.recovery.legible import Legible, legible
 from cbg_paste.recovery.order import Chat, Placed, Timeline
 from cbg_paste.recovery.questions import Question, copy_of, question_id
 from cbg_paste.recovery.records import Record
+from cbg_paste.recovery.repeats import apart_from_repeats
+from cbg_paste.recovery.trail import Trail
 from cbg_paste.wording import file_name
 
 _SIGNS = {
@@ -44,11 +44,11 @@ class Doubts:
     def __init__(self, record: Record, timeline: Timeline, trail: Trail, decided: set[str]) -> None:
         self._record, self._timeline, self._trail, self._decided = record, timeline, trail, decided
         self._head = timeline.head
-        self._echoes = {block.key for block in apart_from_echoes(record.blocks)[1]}
+        self._repeats = {block.key for block in apart_from_repeats(record.blocks)[1]}
         self._ended: set[str] = set()  # fingerprints. A chat may be here twice, and have gone on in the later copy.
 
     def questions(self) -> Iterator[Question]:
-        chats = [*self._record.chats, *self._record.guests]
+        chats = [*self._record.chats, *self._record.loose_chats]
         waiting = [hung for chat in chats for hung in self._waiting_in(chat)]
         for placed, stood_at in waiting:
             if placed.event.fingerprint not in self._ended:
@@ -94,7 +94,7 @@ class Doubts:
             return True
         if placed.backup or not event.origin.live:
             return False
-        return not event.has("placeholder") and event.key not in self._echoes
+        return not event.has("placeholder") and event.key not in self._repeats
 
     def _about_an_event(self, placed: Placed, stood_at: Backup | None) -> Iterator[Question]:
         event = placed.event

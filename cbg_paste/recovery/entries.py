@@ -185,3 +185,8 @@ def unused_id(model: str, taken: set[str]) -> str:
     endings = [name.removeprefix(prefix) for name in taken if name.startswith(prefix)]
     numbers = [int(ending) for ending in endings if re.fullmatch("[0-9]{1,18}", ending)]
     return f"{prefix}{max(numbers, default=0) + 1:0{digits}}"
+
+
+def is_spent(entry: Json) -> bool:
+    """Return whether an entry only says that something is over. A record that lacks it altogether lacks nothing."""
+    return entry.get("status") in ("revoked", "resolved")

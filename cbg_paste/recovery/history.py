@@ -8,8 +8,8 @@ from cbg_paste.model import Block, Report
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup
 from cbg_paste.recovery.differences import NO_ENTRIES, Change, differences
-from cbg_paste.recovery.echoes import is_the_template, without_echoes
 from cbg_paste.recovery.records import Record, records_in
+from cbg_paste.recovery.repeats import is_the_template, without_repeated_states
 
 
 class Step(NamedTuple):
@@ -39,17 +39,17 @@ def history(report: Report) -> tuple[Step, ...]:
     records = records_in(report)
     steps = [step for record in records for step in steps_of(record)]
     in_a_record = {id(block) for record in records for block in record.blocks}
-    homeless = [block for block in report.events if isinstance(block, Block) and id(block) not in in_a_record]
+    unattached = [block for block in report.events if isinstance(block, Block) and id(block) not in in_a_record]
     if len(records) == 1:
-        return tuple(steps_of(records[0], homeless))
-    return (*steps, *reversed(list(_rejected_steps(homeless, Step("rejected", None, None)))))
+        return tuple(steps_of(records[0], unattached))
+    return (*steps, *reversed(list(_rejected_steps(unattached, Step("rejected", None, None)))))
 
 
-def steps_of(record: Record, guests: list[Block] | None = None) -> list[Step]:
-    """Return one record's steps, the newest first. `guests` are unusable blocks from chats with no backup."""
+def steps_of(record: Record, loose_blocks: list[Block] | None = None) -> list[Step]:
+    """Return one record's steps, the newest first. `loose_blocks` are unusable blocks from chats with no backup."""
     blank = Step("snapshot", None, next(iter(record.projects), None), record.name)
     on_the_way = set(order.ancestry(record.head)) if record.head else set()
-    hanging = _hanging_blocks(record, guests or [])
+    hanging = _hanging_blocks(record, loose_blocks or [])
     steps = list(_rejected_steps(hanging[None], blank))
     for backup in record.backups:
         parent = backup.parent
@@ -64,12 +64,12 @@ def steps_of(record: Record, guests: list[Block] | None = None) -> list[Step]:
     return steps[::-1]
 
 
-def _hanging_blocks(record: Record, guests: list[Block]) -> dict[Backup | None, list[Block]]:
+def _hanging_blocks(record: Record, loose_blocks: list[Block]) -> dict[Backup | None, list[Block]]:
     """Return the unusable blocks by the backup after which they are listed. Those under None come before all."""
     hanging: dict[Backup | None, list[Block]] = defaultdict(list)
-    telling = {id(block) for block in without_echoes([*record.blocks, *guests])}
+    telling = {id(block) for block in without_repeated_states([*record.blocks, *loose_blocks])}
     timeline = order.Timeline(record.backups, record.backups[-1]) if record.backups else None
-    unplaced = list(guests)
+    unplaced = list(loose_blocks)
     for chat in record.chats:
         for placed in chat:
             if isinstance(placed.event, Block) and placed.backup is None and id(placed.event) in telling:

@@ -7,9 +7,9 @@ from cbg_paste.codes import finding
 from cbg_paste.model import Block, Finding, Json
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup
-from cbg_paste.recovery.changes import Trail, is_explained, kind_of_change
 from cbg_paste.recovery.entries import id_of, is_live, is_revoked, list_of, text_of
 from cbg_paste.recovery.records import Record
+from cbg_paste.recovery.trail import Trail, is_explained, kind_of_change
 from cbg_paste.wording import backup_name, chat_name, count, listing, quote, seq_range
 
 _WHOLE = 10_000  # characters: a note never hides a part of an entry

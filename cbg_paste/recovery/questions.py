@@ -1,4 +1,4 @@
-"""What a question is, and the one table of its kinds, each with its hold, its words and its request to a chat."""
+"""What a question is. Its words stand with its hold, in `cbg_paste/codes.py`."""
 
 from typing import Literal, NamedTuple
 
@@ -8,71 +8,9 @@ from cbg_paste.recovery.entries import id_of, list_of, text_of
 from cbg_paste.wording import backup_name, chat_name, quote, sentence, short_hash
 
 Reply = Literal["accept", "restore"]
-Request = Literal["compare", "send-again", "catch-up", "record", "respell", "inspect"]
 
-
-class Kind(NamedTuple):
-    """`says` may have {backup}, {chat}, {noun} and {detail}. The two replies are worded for buttons."""
-
-    code: str
-    says: str
-    accept: str
-    restore: str = ""
-    request: Request | None = None  # what a chat can be asked to do about it
-
-
-def _change(code: str, says: str, accept: str = "I asked for that", restore: str = "Put it back") -> Kind:
-    return Kind(code, says, accept, restore, "compare")
-
-
-_GO_ON = "Go on without it"
-
-KINDS: dict[str, Kind] = {
-    # About a change
-    "removed": _change("entries-lost", "{noun} is gone from {backup}, and no decision says so"),
-    "revoked": _change("entries-lost", "{backup} revokes an approval, and no decision says so"),
-    "revived": _change(
-        "entries-lost", "{backup} brings a revoked approval back, and no decision says so", restore="Keep it revoked"
-    ),
-    "reworded": _change("entries-rewritten", "{backup} rewords an approval, and no decision says so"),
-    "retargeted": _change("entries-rewritten", "{backup} changes what an approval is for, and no decision says so"),
-    "added": _change(
-        "entries-added", "{backup} adds an approval that its decision does not name", "I approved that", "Take it out"
-    ),
-    "fork": _change(
-        "entries-lost", "your newest backup lacks something that was decided in {chat}", "Leave it out", "Keep both"
-    ),
-    "rival": _change(
-        "conflict", "{chat} has another {backup}, with something that your newest lacks", "Leave it out", "Keep both"
-    ),
-    # About something that may be newer than the head
-    "unusable": Kind("newer-rejected", "{backup} may be your newest, but it {detail}", _GO_ON, "Add it", "send-again"),
-    "sign": Kind("moved-on", "{chat} {detail}, but printed no backup of that", "Nothing is missing", "", "catch-up"),
-    "decided": Kind("moved-on", "you decided something in {chat} after its last backup", _GO_ON, "", "catch-up"),
-    "not-restored": Kind("not-restored", "you pasted {backup}, but {chat} {detail}", "Go on from what I pasted"),
-    "lower-seq": Kind(
-        "out-of-order", "{chat} later went back to {backup}", "Go on from the newest", "Add it", "compare"
-    ),
-    "other-branch": Kind("newer-abandoned", "a later version of a reply in {chat} has {backup}", _GO_ON, "Add it"),
-    "not-recorded": Kind(
-        "not-recorded", "{backup} does not record its own decision", "Leave it out", "Add it", "record"
-    ),
-    "unread": Kind("unread-source", "{detail} could not be read, and something newer may be in it", _GO_ON),
-    "left-out": Kind("left-out", "you left out {chat}, which has something newer", _GO_ON),
-    # About the head itself
-    "garbled": Kind("garbled", "{backup} has {detail}", "Those words are right", "Put it back", "respell"),
-    "unsure": Kind("unsure-origin", "{backup} {detail}", "It is my true record", "", "catch-up"),
-    "pending": Kind("approval-pending", "{backup} is still waiting for your approval", "I approve it", "", "catch-up"),
-    "no-sources": Kind(
-        "not-bootstrapped",
-        "{backup} lists none of CBG's own files as inspected",
-        "Go on anyway",
-        "Put it back",
-        "inspect",
-    ),
-    # What the operator typed. It is answered from the start, and accepting takes it back.
-    "typed": Kind("not-recorded", "you added an approval that no backup has", "Take it out", "Add it"),
-}
+KINDS = {kind.name: kind for code in CODES.values() for kind in code.questions}
+_CODE_OF_KIND = {kind.name: name for name, code in CODES.items() for kind in code.questions}
 
 _NOUNS = {"approval": "an approval", "conflict": "an open conflict", "decision": "a question that blocked the work"}
 
@@ -100,7 +38,7 @@ class Question(NamedTuple):
 
     @property
     def code(self) -> str:
-        return KINDS[self.kind].code
+        return _CODE_OF_KIND[self.kind]
 
     @property
     def can_restore(self) -> bool:

@@ -2,7 +2,8 @@
 
 A record is a tree of backups, with any other trees that share an approval's words or a ChatGPT Project with it. A chat
 belongs to the record of its backups. A chat with no backup belongs to the record that it fits: by its Project, or by
-the approvals in its unusable blocks. If it fits none, it is a guest in each record that it could be about.
+the approvals in its unusable blocks. If it fits none, it is a loose chat, and counts in each record that it
+could be about.
 """
 
 import re
@@ -13,9 +14,10 @@ from functools import cached_property
 from cbg_paste.model import KEPT, Answer, Block, Origin, Report, Said, Sign, Source
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup, backups_of
+from cbg_paste.recovery.disjoint_sets import DisjointSets
 from cbg_paste.recovery.entries import words_of
 from cbg_paste.recovery.legible import legible
-from cbg_paste.recovery.order import Chat, Groups
+from cbg_paste.recovery.order import Chat
 from cbg_paste.wording import file_name, shorten
 
 _NAME_WIDTH = 60
@@ -27,7 +29,7 @@ class Record:
     def __init__(self, backups: list[Backup], chats: list[Chat], answers: tuple[Answer, ...]) -> None:
         self.backups = order.complete_tree(backups)  # the newest last
         self.chats = chats
-        self.guests: list[Chat] = []
+        self.loose_chats: list[Chat] = []  # those that fit no record, but could be about this one
         self.by_block = {copy.id: backup for backup in backups for copy in backup.copies}
         self._answers = answers
 
@@ -118,20 +120,20 @@ def records_in(report: Report) -> list[Record]:
     for number, chat in enumerate(chats):
         own_chats[groups.leader(number)].append(chat)
 
-    records, homeless = [], []
+    records, unattached = [], []
     for leader in dict.fromkeys([*own_backups, *own_chats]):
         its_chats = own_chats[leader]
         if own_backups[leader] or _is_a_project_with_marks(its_chats):
             records.append(Record(own_backups[leader], its_chats, report.answers))
         if not own_backups[leader]:
-            homeless += its_chats
-    _invite(homeless, [record for record in records if record.backups])
+            unattached += its_chats
+    _attach_loose_chats(unattached, [record for record in records if record.backups])
     return records
 
 
-def _grouped(backups: list[Backup], chats: list[Chat], answers: tuple[Answer, ...]) -> Groups[Hashable]:
+def _grouped(backups: list[Backup], chats: list[Chat], answers: tuple[Answer, ...]) -> DisjointSets[Hashable]:
     """Return the backups and the chats' numbers in one group for each record. What they share is a member too."""
-    groups: Groups[Hashable] = Groups()
+    groups: DisjointSets[Hashable] = DisjointSets()
     for backup in backups:
         if backup.parent:
             groups.join(backup.parent, backup)
@@ -182,7 +184,7 @@ def _ties(chat: Chat) -> Iterator[Hashable]:
             yield from (("words", words_of(entry)) for entry in approvals[:1])
 
 
-def _join_empty_starts(backups: list[Backup], groups: Groups[Hashable]) -> None:
+def _join_empty_starts(backups: list[Backup], groups: DisjointSets[Hashable]) -> None:
     """A tree with no approval has no words to share. Beside a single record, it is taken as a part of that."""
     with_approvals = {groups.leader(backup) for backup in backups if backup.approvals}
     if len(with_approvals) > 1:
@@ -199,8 +201,8 @@ def _is_a_project_with_marks(chats: list[Chat]) -> bool:
     return any(event.origin.project and not isinstance(event, Said) for event in events)
 
 
-def _invite(chats: list[Chat], records: list[Record]) -> None:
-    """Make each chat that fits no record a guest in those that it could be about."""
+def _attach_loose_chats(chats: list[Chat], records: list[Record]) -> None:
+    """Add each chat that fits no record to the loose chats of those that it could be about."""
     outside_projects = [record for record in records if not record.projects]
     by_seq: dict[int | None, list[Record]] = defaultdict(list)
     for record in records:
@@ -210,15 +212,15 @@ def _invite(chats: list[Chat], records: list[Record]) -> None:
         if origin.conversation and origin.time and all(isinstance(placed.event, Said) for placed in chat):
             continue  # nothing ties this chat of an export to any record
         if origin.project:
-            hosts = outside_projects
+            possible = outside_projects
         elif origin.conversation and len(records) > 1:
             # An export's chat outside any Project is about a Project's record only if it names its newest backup.
             seqs = {placed.event.seq for placed in chat if isinstance(placed.event, Sign)}
-            hosts = [*outside_projects, *(one for seq in seqs for one in by_seq.get(seq, []) if one.projects)]
+            possible = [*outside_projects, *(one for seq in seqs for one in by_seq.get(seq, []) if one.projects)]
         else:
-            hosts = records
-        for record in hosts:
-            record.guests.append(chat)
+            possible = records
+        for record in possible:
+            record.loose_chats.append(chat)
 
 
 def records_to_choose_from(records: list[Record]) -> list[Record]:
@@ -232,9 +234,9 @@ def records_to_choose_from(records: list[Record]) -> list[Record]:
 
 
 def threads_of(records: Sequence[Record]) -> set[str]:
-    """Return the threads of these records' own chats and of their guests."""
+    """Return the threads of these records' own chats and of their loose_chats."""
     own = {origin.thread for record in records for origin in record.origins}
-    return own | {chat[0].event.origin.thread for record in records for chat in record.guests}
+    return own | {chat[0].event.origin.thread for record in records for chat in record.loose_chats}
 
 
 def unread_sources(report: Report, chosen: Sequence[Record], records: list[Record]) -> list[Source]:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from cbg_paste.model import Block, Json, Report
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup
-from cbg_paste.recovery.changes import changes_in
 from cbg_paste.recovery.entries import list_of, meaning, text_of, words_of
 from cbg_paste.recovery.narrowing import folded
 from cbg_paste.recovery.records import Record, records_in
+from cbg_paste.recovery.trail import changes_in
 
 
 class Version(NamedTuple):

@@ -23,7 +23,7 @@ def talk_since(record: Record, timeline: Timeline) -> Talk:
     turns: dict[object, Said] = {}
     last_turns: dict[str, Said] = {}
     followed: set[str] = set()  # turns after which some copy of their chat has more
-    chats = [_said_in(chat, timeline) for chat in (*record.chats, *record.guests)]
+    chats = [_said_in(chat, timeline) for chat in (*record.chats, *record.loose_chats)]
     for said in sorted(filter(None, chats), key=lambda said: said[0].origin.time or 0):
         own = [turn for turn in said if turn.fingerprint and APPROVES_NOTHING not in turn.text]
         followed.update(turn.fingerprint for turn in own[:-1])

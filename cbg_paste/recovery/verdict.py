@@ -10,15 +10,16 @@ from cbg_paste.model import Answer, Block, Finding, Refused, Report, Said, Sourc
 from cbg_paste.recovery import answers, order
 from cbg_paste.recovery.answers import ALL, Replies
 from cbg_paste.recovery.backups import Backup, Route, route
-from cbg_paste.recovery.changes import Trail, questions_about_changes
+from cbg_paste.recovery.changes import questions_about_changes
 from cbg_paste.recovery.doubts import Doubts, question_about_a_source, questions_about_the_head
-from cbg_paste.recovery.echoes import is_the_template
 from cbg_paste.recovery.entries import meaning
 from cbg_paste.recovery.notes import notes_on, notes_on_other_branches
 from cbg_paste.recovery.order import Timeline
 from cbg_paste.recovery.questions import KINDS, Question, Reply, question_id
 from cbg_paste.recovery.records import Record, records_in, records_to_choose_from, unread_sources
+from cbg_paste.recovery.repeats import is_the_template
 from cbg_paste.recovery.talk import Talk, talk_since
+from cbg_paste.recovery.trail import Trail
 from cbg_paste.wording import count, listing, quote
 
 __all__ = ["ALL", "Preflight", "Replies", "as_one_record", "preflight", "preflight_among"]

@@ -11,9 +11,11 @@ from typing import NamedTuple, get_args
 
 from cbg_paste.judge.garbling import garbled_values
 from cbg_paste.model import Answer, Block, Conversation, Doubt, Event, Json, Origin, Save, Sign, SignKind
-from cbg_paste.recovery.changes import id_of_a_change, id_of_a_fork, kind_of_change
+from cbg_paste.recovery.changes import id_of_a_change
 from cbg_paste.recovery.entries import plain
+from cbg_paste.recovery.forks import id_of_a_fork
 from cbg_paste.recovery.questions import question_id
+from cbg_paste.recovery.trail import kind_of_change
 from cbg_paste.store import block_files
 from cbg_paste.store.names import BLOCK_NAME, SIGNATURE
 from cbg_paste.wording import file_name, short_hash

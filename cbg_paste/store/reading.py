@@ -68,7 +68,7 @@ class KeptFiles:
         # A block in the same folder under another name may be that very file, renamed and edited.
         folders = tuple({path.removesuffix(file_name(path)) for path in self.texts} - {""})
         elsewhere = [block for block in beside.blocks if not block.origin.path.startswith(folders)]
-        spare_blocks = {block_files.stem_of(block): block for block in elsewhere}
+        other_copies = {block_files.stem_of(block): block for block in elsewhere}
         events: list[Event] = []
         answers = self.answers
         remembered: list[Source] = []
@@ -78,10 +78,10 @@ class KeptFiles:
                 continue
             folder = path.removesuffix(file_name(path))
             for name in (*log.files, *log.earlier_files):
-                self._read_listed(folder + name, log, spare_blocks)
+                self._read_listed(folder + name, log, other_copies)
             events += logs.events_in(log, path, partial(self._block_in, folder))
             remembered += logs.unread_in(log, path)
-        self._read_earlier_files(spare_blocks)
+        self._read_earlier_files(other_copies)
         events = [*earlier_versions.events_in(self.earlier_files), *events]
         answers += earlier_versions.answers_in(self.earlier_files)
         self._look_for_lost_files(beside)
@@ -109,7 +109,7 @@ class KeptFiles:
                 for name, digest in (*log.files.items(), *log.earlier_files.items()):
                     self.listed[folder + name].add(digest)
 
-    def _read_listed(self, path: str, log: Log, spare_blocks: dict[str, Block]) -> None:
+    def _read_listed(self, path: str, log: Log, other_copies: dict[str, Block]) -> None:
         if path in self._blocks:
             return
         if self.is_intact(path):
@@ -119,11 +119,11 @@ class KeptFiles:
             self._blocks[path] = next(iter(found), None)
             if found or is_earlier:
                 return
-        self._blocks[path] = spare_blocks.get(file_name(path).partition(".")[0])
+        self._blocks[path] = other_copies.get(file_name(path).partition(".")[0])
         if self._blocks[path] is None:
             self._fault(path, _CHANGED if path in self.texts else _MISSING, log=log)
 
-    def _read_earlier_files(self, spare_blocks: dict[str, Block]) -> None:
+    def _read_earlier_files(self, other_copies: dict[str, Block]) -> None:
         written = {path.removesuffix(file_name(path)) + name for path, log in self.logs.items() for name in log.files}
         for path, text in self.texts.items():
             is_a_log = path in self.logs or re.fullmatch(MARK_NAME, file_name(path))
@@ -134,7 +134,7 @@ class KeptFiles:
                 self._fault(path, _LATER, "later-version")
             elif file.is_as_written:
                 self.earlier_files.append(file)
-            elif file_name(path).partition(".")[0] not in spare_blocks:
+            elif file_name(path).partition(".")[0] not in other_copies:
                 self._fault(path, _CHANGED)
 
     def _look_for_lost_files(self, beside: Report) -> None:

@@ -70,7 +70,7 @@ def save(
         plan.add_chats(record, record.chats, talk)
         plan.add_earlier_files(record)
         if record is chosen:
-            plan.add_chats(record, [chat for chat in record.guests if not chat[0].event.origin.project], talk)
+            plan.add_chats(record, [chat for chat in record.loose_chats if not chat[0].event.origin.project], talk)
     if chosen is None or chosen.head is None:
         plan.add_chats(None, _chats_of_no_record(report, records), decided)
 

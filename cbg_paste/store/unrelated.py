@@ -8,8 +8,8 @@ import json
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from cbg_paste.model import Block, Report
+from cbg_paste.recovery.disjoint_sets import DisjointSets
 from cbg_paste.recovery.entries import plain
-from cbg_paste.recovery.order import Groups
 from cbg_paste.store import logs
 from cbg_paste.store.logs import Log
 
@@ -21,7 +21,7 @@ def unrelated_saves(saves: Sequence[Log], given: Report, text_of: Callable[[str]
     blocks = [block for block in given.live if block.accepted]
     if given.answers or not _say_which_record(blocks, given):
         return set()
-    groups: Groups[Hashable] = Groups()
+    groups: DisjointSets[Hashable] = DisjointSets()
     for tie in _ties_of_the_chat(given, blocks):
         groups.join(_THE_CHAT, tie)
     for save in saves:

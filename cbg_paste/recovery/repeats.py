@@ -16,8 +16,8 @@ def is_the_template(block: Block) -> bool:
     return block.has("state-in-chat") and block.seq == 0 and is_empty
 
 
-def apart_from_echoes(blocks: Sequence[Block]) -> tuple[Sequence[Block], Sequence[Block]]:
-    """The blocks that tell something, and the echoes: each repeats an accepted state or, beside one, the template."""
+def apart_from_repeats(blocks: Sequence[Block]) -> tuple[Sequence[Block], Sequence[Block]]:
+    """The blocks that tell something, and the repeats: each repeats an accepted state or, beside one, the template."""
     seqs = {block.seq for block in blocks if not block.is_delta and block.has("state-in-chat")}
     accepted = [block for block in blocks if block.accepted] if seqs else []
     if not accepted:
@@ -30,5 +30,5 @@ def apart_from_echoes(blocks: Sequence[Block]) -> tuple[Sequence[Block], Sequenc
     return sides
 
 
-def without_echoes(blocks: Sequence[Block]) -> Sequence[Block]:
-    return apart_from_echoes(blocks)[0]
+def without_repeated_states(blocks: Sequence[Block]) -> Sequence[Block]:
+    return apart_from_repeats(blocks)[0]
