@@ -155,15 +155,15 @@ def page() -> str:
     script, style = ((WORK / name).read_text(encoding="utf-8") for name in ("main.js", "style.css"))
     parts = {"worker": WORK / "worker.js", "wasm": WEB / "node_modules/pyodide/pyodide.asm.wasm"}
     parts |= {name: WORK / name for name in ("stdlib", "files")}
-    terms = runpy.run_path(str(ROOT / "cbg_paste/present/glossary.py"))["TERMS"]
+    parts["sample"] = ROOT / "samples/chat.txt"  # packed, so that this file shows no backup if it is given as a source
+    terms = runpy.run_path(str(PAGE / "glossary.py"))["MEANINGS"].items()
     values = {
         "policy": policy(script, style),
         "style": style,
         "script": script,
         "version": runpy.run_path(str(ROOT / "cbg_paste/__init__.py"))["__version__"],
-        "glossary": "".join(f"<dt>{html.escape(one.word)}</dt><dd>{html.escape(one.meaning)}</dd>" for one in terms),
+        "glossary": "".join(f"<dt>{html.escape(word)}</dt><dd>{html.escape(meaning)}</dd>" for word, meaning in terms),
         "licences": licences(),
-        "sample": json.dumps((ROOT / "samples/chat.txt").read_text(encoding="utf-8")).replace("<", "\\u003c"),
         "parts": "\n".join(packed(name, path) for name, path in parts.items()),
     }
     return re.sub(r"\{\{(\w+)}}", lambda found: values[found[1]], (WEB / "index.html").read_text(encoding="utf-8"))

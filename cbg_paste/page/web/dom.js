@@ -48,15 +48,26 @@ export function template(name) {
 export const inside = (parent, tag) => /** @type {HTMLElementTagNameMap[Tag]} */ (parent.querySelector(tag));
 
 /**
+ * Runs a button's action, but not for the second half of a double click: by then another button may be in its place.
+ * @param {HTMLElement} button
+ * @param {() => unknown} action
+ */
+export function onPress(button, action) {
+  button.onclick = (event) => {
+    if (event.detail < 2) action();
+  };
+}
+
+/**
  * A long list is drawn a batch at a time, so that the page never freezes.
  * @template Thing
  * @template {HTMLElement} Parent
  * @param {Parent} parent
  * @param {Thing[]} things
  * @param {(thing: Thing) => HTMLElement} draw
- * @param {number} [batch]
+ * @param {number} batch
  */
-export function inBatches(parent, things, draw, batch = 200) {
+export function inBatches(parent, things, draw, batch) {
   const holder = make("div", "batches", parent);
   const more = template("more");
   let done = 0;

@@ -14,30 +14,34 @@ export function download(name, content) {
 }
 
 /**
- * Then says so in `place`. Where the browser refuses the clipboard, the text is shown there, selected.
+ * Hands a text over, and returns the receipt to show. Where the browser refuses the clipboard, that has the text.
  * @param {Handover} handover
- * @param {HTMLElement} place
  */
-export async function handOver({ text, file, advice }, place) {
-  let how = file ? "downloaded" : "copied";
+export async function handOver({ text, file, advice, awaits_a_paste }) {
+  let outcome = file ? "downloaded" : "copied";
   if (file) download(file, text);
   else {
     try {
       await navigator.clipboard.writeText(text);
     } catch {
-      how = "refused";
+      outcome = "not-copied";
     }
   }
-  const receipt = template(how);
+  const receipt = template(outcome);
+  if (outcome === "not-copied") inside(receipt, "textarea").value = text;
   receipt.append(...advice.map((sentence) => make("p", "", sentence)));
-  for (const earlier of document.querySelectorAll(".receipt")) earlier.remove();
-  place.append(receipt);
-  if (how === "refused") {
-    const area = inside(receipt, "textarea");
-    area.value = text;
-    area.focus();
-    area.select();
-    area.scrollTop = 0;
-  }
-  receipt.scrollIntoView({ block: "nearest" });
+  if (awaits_a_paste) receipt.append(template("box"));
+  return receipt;
+}
+
+/**
+ * Selects the text that the browser would not copy, if this receipt has one.
+ * @param {HTMLElement} receipt
+ */
+export function selectWhatWasNotCopied(receipt) {
+  const area = receipt.querySelector("textarea[readonly]");
+  if (!(area instanceof HTMLTextAreaElement)) return;
+  area.focus();
+  area.select();
+  area.scrollTop = 0;
 }

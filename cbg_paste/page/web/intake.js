@@ -5,35 +5,50 @@ import { membersOf } from "./dropped.js";
 /**
  * @typedef {object} Taker
  * @property {(text: string, html?: string) => void} text
- * @property {(members: Member[], replacing?: string[]) => void} files
+ * @property {(members: Member[], replacing?: string) => void} files
  */
 
 const input = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (byId(id));
 
-/** @type {string[]} */
-let replacing = [];
+const LONGEST_TYPED = 30; // characters that come in at once; more than that is a paste
+
+/** @type {string | undefined} */
+let replacing;
 
 /**
  * @param {string} id of the file input
- * @param {string[]} [paths] the sources that give way to what is chosen
+ * @param {string} [path] of the file that gives way to what is chosen
  */
-export function choose(id, paths = []) {
-  replacing = paths;
+export function choose(id, path) {
+  replacing = path;
   input(id).click();
+}
+
+/**
+ * Returns the paste box in which an event happened, if it did in one.
+ * @param {Event} event
+ */
+function boxOf({ target }) {
+  return target instanceof HTMLTextAreaElement && target.matches(".box") ? target : null;
+}
+
+/** @param {Event} event */
+function isInAField({ target }) {
+  return target instanceof Element && target.matches("form textarea, [type=search]");
 }
 
 /** @param {Taker} take */
 export function listen(take) {
-  const box = input("box");
-  const isOwnField = (/** @type {Event} */ { target }) =>
-    target instanceof HTMLTextAreaElement && target.id === "scope";
-  const takeTheBox = () => {
-    take.text(box.value);
+  let typedLength = 0;
+  const takeTheBox = (/** @type {HTMLTextAreaElement} */ box) => {
+    const text = box.value;
     box.value = "";
+    typedLength = 0;
+    take.text(text);
   };
 
   document.addEventListener("paste", (event) => {
-    if (isOwnField(event) || !event.clipboardData) return;
+    if (isInAField(event) || !event.clipboardData) return;
     event.preventDefault();
     const text = event.clipboardData.getData("text/plain");
     // A word processor copies a picture of the text too, and a file manager the names of the files.
@@ -43,18 +58,20 @@ export function listen(take) {
   });
 
   // A phone's keyboard may put the clipboard into the box as if it were typed.
-  let length = 0;
-  box.addEventListener("input", () => {
-    if (box.value.length - length > 30) takeTheBox();
-    length = box.value.length;
+  document.addEventListener("input", (event) => {
+    const box = boxOf(event);
+    if (!box) return;
+    if (box.value.length - typedLength > LONGEST_TYPED) takeTheBox(box);
+    typedLength = box.value.length;
   });
-  box.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
+  document.addEventListener("keydown", (event) => {
+    const box = boxOf(event);
+    if (!box || event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    takeTheBox();
-    length = 0;
+    takeTheBox(box);
   });
-  if (box.value) takeTheBox();
+  const firstBox = /** @type {HTMLTextAreaElement} */ (byId("box"));
+  if (firstBox.value) takeTheBox(firstBox);
 
   let isOwnDrag = false;
   const showTarget = (/** @type {boolean} */ is) => document.body.classList.toggle("dragging", is && !isOwnDrag);
@@ -75,10 +92,11 @@ export function listen(take) {
 
   for (const id of ["files", "folder"]) {
     byId(`choose-${id}`).onclick = () => choose(id);
+    input(id).oncancel = () => (replacing = undefined);
     input(id).onchange = () => {
       const chosen = [...(input(id).files ?? [])].map((data) => ({ path: data.webkitRelativePath || data.name, data }));
       take.files(chosen, replacing);
-      replacing = [];
+      replacing = undefined;
       input(id).value = "";
     };
   }

@@ -1,4 +1,4 @@
-// The build's part in Node: `node pack.js FOLDER`. It bundles the scripts, and has Pyodide rehearse what FOLDER/site holds.
+// The build's part in Node: `node pack.js FOLDER`. It bundles the scripts, and has Pyodide run `precompile.py`.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -27,11 +27,11 @@ import sys
 from pathlib import Path
 sys.path.remove("")
 sys.path_importer_cache.clear()
-from cbg_paste.page import rehearsal
-rehearsal.rehearse("/samples")
-used = rehearsal.imported_files()
-rehearsal.import_everything()
-rehearsal.compile_files(used, "/site", next(path for path in sys.path if path.endswith(".zip")), "/tmp/stdlib.zip")
+from cbg_paste.page import precompile
+precompile.run_the_samples("/samples")
+used = precompile.imported_files()
+precompile.import_everything()
+precompile.compile_files(used, "/site", next(path for path in sys.path if path.endswith(".zip")), "/tmp/stdlib.zip")
 sorted(str(path) for top in ("/site", "/home/page") for path in Path(top).rglob("*") if path.is_file())
 `);
 

@@ -45,10 +45,10 @@ function bytesOf(text) {
 }
 
 /**
- * @param {Blob} blob
+ * @param {ArrayBuffer} bytes
  * @param {string} [type]
  */
-export function unzipped(blob, type = "application/octet-stream") {
-  const stream = blob.stream().pipeThrough(new DecompressionStream("gzip"));
+export function unzipped(bytes, type = "application/octet-stream") {
+  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream, { headers: { "Content-Type": type } });
 }

@@ -1,31 +1,39 @@
 // The list of what was given. It lives here and not in the worker, so no failure there can lose it.
-import { byId, fill, inBatches, inside, make, template } from "./dom.js";
+import { byId, fill, inBatches, inside, make, onPress, template } from "./dom.js";
 import { download } from "./handing.js";
 
 const SAMPLE = "Made-up sample";
 
 export class Sources {
-  /** @type {Source[]} */
+  /** The list is replaced and never changed, so Undo only has to keep the old one. @type {Source[]} */
   all = [];
   #ids = 0;
   #pastes = 0;
 
+  get isTheSample() {
+    return this.all.some((source) => source.path === SAMPLE && "text" in source);
+  }
+
+  get hasPastes() {
+    return !this.isTheSample && this.all.some((source) => "text" in source);
+  }
+
   /**
+   * Adds a paste. If an earlier one is the same, returns that instead.
    * @param {string} plain
    * @param {string} html the copy's other side, if it has one. Both go into one text, which `copies.py` unpacks.
    */
   addPaste(plain, html) {
     const text = html ? JSON.stringify({ format: "cbg-paste copy", plain, html }) : plain;
-    this.remove([SAMPLE]);
-    if (!this.all.some((source) => source.text === text)) this.#addText(text, this.#unused(`Paste ${++this.#pastes}`));
+    const earlier = this.all.find((source) => source.text === text);
+    if (!this.all.length) this.#pastes = 0;
+    if (!earlier) this.#addText(text, this.#unused(`Paste ${++this.#pastes}`));
+    return earlier;
   }
 
-  /**
-   * The sample goes when anything real comes, so that it is never mixed into a person's record.
-   * @param {string} text
-   */
+  /** @param {string} text */
   addSample(text) {
-    if (!this.all.length) this.#addText(text, SAMPLE);
+    this.#addText(text, SAMPLE);
   }
 
   /**
@@ -33,12 +41,13 @@ export class Sources {
    * @param {string} path
    */
   #addText(text, path) {
-    this.all.push({ id: ++this.#ids, path, text, members: [{ path, data: new Blob([text]) }] });
+    const id = ++this.#ids;
+    this.all = [...this.all, { id, batch: id, path, text, members: [{ path, data: new Blob([text]) }] }];
   }
 
   /** @param {Member[]} members of any number of files and folders */
   addFiles(members) {
-    this.remove([SAMPLE]);
+    const batch = ++this.#ids;
     /** @type {Map<string, Member[]>} */
     const tops = new Map();
     for (const member of members) {
@@ -48,7 +57,7 @@ export class Sources {
     for (const [top, own] of tops) {
       const path = this.#unused(top);
       const moved = own.map((member) => ({ ...member, path: path + member.path.slice(top.length) }));
-      this.all.push({ id: ++this.#ids, path, members: moved });
+      this.all = [...this.all, { id: ++this.#ids, batch, path, members: moved }];
     }
   }
 
@@ -63,21 +72,28 @@ export class Sources {
     return path;
   }
 
-  /** @param {string[]} paths */
-  remove(paths) {
-    this.all = this.all.filter((source) => !paths.includes(source.path));
-    if (!this.all.length) this.#pastes = 0;
+  /**
+   * Returns whether this is a file that was given, by itself or in a folder. One inside a zip is not.
+   * @param {string} path
+   */
+  has(path) {
+    return this.all.some((source) => source.members.some((member) => member.path === path));
   }
 
-  /** New ids, by which the worker knows to read them anew. */
-  renew() {
-    for (const source of this.all) source.id = ++this.#ids;
-  }
-
-  forTheWorker() {
-    const having = (/** @type {boolean} */ isText) =>
-      this.all.filter((one) => "text" in one === isText).map(({ id, path, members }) => ({ id, path, members }));
-    return { files: having(false), pastes: having(true) };
+  /**
+   * Removes a source, or one file of a folder. For a file inside a zip, it removes the zip. Returns what went.
+   * @param {string} path
+   */
+  remove(path) {
+    const paths = this.all.flatMap((source) => [source.path, ...source.members.map((member) => member.path)]);
+    const holders = paths.filter((other) => path.startsWith(other));
+    const going = holders.reduce((longest, other) => (other.length > longest.length ? other : longest), "");
+    this.all = this.all.flatMap((source) => {
+      const members = source.members.filter((member) => member.path !== going);
+      if (source.path === going || !members.length) return [];
+      return members.length < source.members.length ? { ...source, id: ++this.#ids, members } : source;
+    });
+    return going || path;
   }
 
   /** @param {(path: string) => void} onRemove */
@@ -101,11 +117,14 @@ function drawSource({ path, members, text }, onRemove) {
     inUnits(size),
   );
   for (const button of [save, remove]) button.setAttribute("aria-label", `${button.textContent} ${path}`);
-  remove.onclick = () => onRemove(path);
+  onPress(remove, () => onRemove(path));
   if (text === undefined) save.remove();
-  else save.onclick = () => download(`${path}.txt`, text);
+  else onPress(save, () => download(`${path} - ${today()}.txt`, text));
   return row;
 }
+
+/** Returns the day as 2026-10-08, which is how Sweden writes it. */
+const today = () => new Date().toLocaleDateString("sv");
 
 /** @param {number} bytes */
 export function inUnits(bytes) {

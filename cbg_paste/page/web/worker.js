@@ -17,8 +17,21 @@ function giveUp(error) {
   tell({ is: "trouble", kind, detail });
 }
 
+/**
+ * In WebKit, a worker of a page that was opened from disk cannot. Elsewhere a large export is read a piece at a time.
+ * @param {Blob} probe
+ */
+function canRead(probe) {
+  try {
+    return new FileReaderSync().readAsText(probe) !== "";
+  } catch {
+    return false;
+  }
+}
+
 /** @param {Parts} parts */
 async function start(parts) {
+  tell({ is: "started", canReadBlobs: canRead(parts.probe) });
   const wasm = unzipped(parts.wasm, "application/wasm");
   const stdlib = new Response(parts.stdlib);
   const files = unzipped(parts.files).arrayBuffer();
@@ -38,14 +51,14 @@ async function start(parts) {
   });
   const FS = /** @type {any} */ (python.FS);
   install(FS, new Uint8Array(await files));
-  reportFailedReads(FS);
+  adaptReads(FS);
   FS.mkdir(GIVEN);
   // The working folder will hold the user's files, and none of them may ever be imported.
   python.runPython('import sys; sys.path.remove(""); sys.path_importer_cache.clear()');
   python.runPython("import gc; gc.set_threshold(200_000, 50, 100)"); // as the command does
-  const desk = python.pyimport("cbg_paste.page.desk").Desk(progress);
-  desk.warm_up();
-  return { FS, desk, mounted: "" };
+  const session = python.pyimport("cbg_paste.page.session").Session("/tmp", progress);
+  session.warm_up();
+  return { FS, session };
 }
 
 /**
@@ -62,15 +75,22 @@ function install(FS, bytes) {
 }
 
 /**
- * A file that was moved or changed since it was chosen becomes an unread source, and not a crash.
+ * Lets Python read a file that came as bytes. One that was moved since it was chosen is unread, and no crash.
  * @param {any} FS
  */
-function reportFailedReads(FS) {
+function adaptReads(FS) {
   const operations = FS.filesystems.WORKERFS.stream_ops;
-  const read = operations.read;
-  operations.read = (/** @type {unknown[]} */ ...given) => {
+  const readFromABlob = operations.read;
+  /** @type {(stream: any, buffer: Uint8Array, offset: number, length: number, position: number) => number} */
+  operations.read = (stream, buffer, offset, length, position) => {
+    const { bytes } = stream.node.contents;
+    if (bytes instanceof Uint8Array) {
+      const piece = bytes.subarray(position, position + length);
+      buffer.set(piece, offset);
+      return piece.length;
+    }
     try {
-      return read(...given);
+      return readFromABlob(stream, buffer, offset, length, position);
     } catch {
       throw new FS.ErrnoError(IO_ERROR);
     }
@@ -89,25 +109,35 @@ function progress(done, total) {
   tell({ is: "progress", done: Number(done), total: Number(total) });
 }
 
+/** The files of each source, by its id. @type {Delivered} */
+let held = new Map();
+let isMounted = false;
+
+/**
+ * Makes the files of these sources, and no others, the working folder.
+ * @param {any} FS
+ * @param {number[]} ids
+ * @param {Delivered} delivered
+ */
+function mount(FS, ids, delivered) {
+  if (!delivered.size && ids.length === held.size) return;
+  held = new Map(ids.map((id) => [id, delivered.get(id) ?? held.get(id) ?? []]));
+  FS.chdir("/");
+  if (isMounted) FS.unmount(GIVEN);
+  // A file with no content is given a size, so that Python tries to read it and fails.
+  const blobs = [...held.values()].flat().map(({ path, data }) => ({ name: `in/${path}`, data: data ?? { size: 1 } }));
+  FS.mount(FS.filesystems.WORKERFS, { blobs }, GIVEN);
+  isMounted = true;
+  if (blobs.length) FS.chdir(`${GIVEN}/in`);
+}
+
 /**
  * @param {Awaited<ReturnType<typeof start>>} running
- * @param {Order} order
+ * @param {{ order: Order, ids: number[], delivered: Delivered }} message
  */
-function carryOut(running, { job, files, pastes, step }) {
-  const { FS, desk } = running;
-  const sources = [...files, ...pastes];
-  const key = `[${sources.map((source) => source.id)}]`;
-  if (running.mounted !== key) {
-    FS.chdir("/");
-    if (running.mounted) FS.unmount(GIVEN);
-    const members = sources.flatMap((source) => source.members);
-    const blobs = members.map(({ path, data }) => ({ name: `in/${path}`, data: data ?? { size: 1 } }));
-    FS.mount(FS.filesystems.WORKERFS, { blobs }, GIVEN);
-    if (blobs.length) FS.chdir(`${GIVEN}/in`);
-    running.mounted = key;
-  }
-  const named = (/** @type {Source[]} */ list) => list.map(({ id, path }) => ({ id, path }));
-  const answer = desk[job](JSON.stringify({ files: named(files), pastes: named(pastes), step }));
+function carryOut({ FS, session }, { order, ids, delivered }) {
+  mount(FS, ids, delivered);
+  const answer = session[order.job](JSON.stringify(order));
   if (typeof answer === "string") return answer;
   const bytes = answer.toJs();
   answer.destroy();

@@ -8,9 +8,11 @@ import zipfile
 from importlib import import_module
 from pathlib import Path
 from pkgutil import walk_packages
+from typing import get_args
 
 import cbg_paste
-from cbg_paste.page.desk import Desk
+from cbg_paste.page.session import Session
+from cbg_paste.page.state import Tab
 
 _NOT_FOR_THE_PAGE = ("cbg_paste.cli", "cbg_paste.__main__", "cbg_paste.sources.clipboard")
 _NEVER_NEEDED = (  # of the standard library: for developers, servers and terminals
@@ -19,17 +21,20 @@ _NEVER_NEEDED = (  # of the standard library: for developers, servers and termin
 )
 
 
-def rehearse(samples: str) -> None:
-    """Every screen of every sample. That imports what a first verdict needs, and fills the grammar's cache."""
-    for number, name in enumerate(sorted(os.listdir(samples))):
-        desk, files = Desk(), [{"id": number, "path": os.path.join(samples, name)}]
-        for command in ("preflight", "show", "history", "check", "scan"):
-            desk.show(order := json.dumps({"files": files, "pastes": [], "step": {"command": command}}))
-        desk.keep(order)
+def run_the_samples(samples: str) -> None:
+    """Draw every tab of every sample, which imports all that a first verdict needs."""
+    for name in sorted(os.listdir(samples)):
+        session = Session("/tmp")
+        batch = {"version": name, "paths": [os.path.join(samples, name)], "is_a_paste": False}
+        for tab in get_args(Tab):
+            order = json.dumps({"batches": [batch], "remembered": {"version": "", "files": {}}, "state": {"tab": tab}})
+            session.show(order)
+        session.remember(order)
+        session.zip(order)
 
 
 def import_everything() -> None:
-    """So that a module that Pyodide lacks stops the build, and not a person who drops a rare kind of file."""
+    """Import every module, so that one that Pyodide lacks stops the build and not a person with a rare file."""
     for module in walk_packages(cbg_paste.__path__, "cbg_paste."):
         if not module.name.startswith(_NOT_FOR_THE_PAGE):
             try:
@@ -46,7 +51,7 @@ def imported_files() -> set[str]:
 
 
 def compile_files(used: set[str], site: str, library: str, new_library: str) -> None:
-    """Byte code takes the place of its source. What is seldom needed stays as source, which is smaller."""
+    """Put byte code in the place of each source that was used. The rest stays as source, which is smaller."""
     for path in Path(site).rglob("*.py"):
         if str(path) in used:
             path.with_suffix(".pyc").write_bytes(_byte_code(path.read_bytes(), str(path)))

@@ -1,0 +1,246 @@
+"""A hold, as a list of cards: what changed, why we ask, and a button for each answer. An answered card has Undo."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from cbg_paste.model import Block, Json, Source
+from cbg_paste.page import faults, talk
+from cbg_paste.page.elements import (
+    Child,
+    buttons,
+    element,
+    facts,
+    folded,
+    go_button,
+    headline,
+    quoted,
+    reply_button,
+    undo_button,
+)
+from cbg_paste.page.glossary import term
+from cbg_paste.page.handing import asking_the_old_chat
+from cbg_paste.page.phrases import approvals_in, chat_of, day_of, dotted, marked_difference, number_and_day
+from cbg_paste.page.state import Visit
+from cbg_paste.recovery.entries import text_of
+from cbg_paste.recovery.questions import KINDS, Question
+from cbg_paste.wording import count
+
+# An approval may be missing that we cannot read, so the person may type it.
+_MAY_BE_TYPED = ("unusable", "sign", "other-branch", "unread", "not-recorded")
+# The newest backup may be no true one, so the person may go back to the one before it.
+_ABOUT_THE_HEAD = ("unsure", "pending", "garbled")
+_LONGEST_PROMPT = 400  # characters; a longer one is folded
+
+
+def screen(visit: Visit) -> list[Child]:
+    answer = visit.answer
+    assert answer.candidate
+    left = len(answer.questions)
+    top = headline(
+        "warn",
+        "On hold",
+        f"{'One thing' if left == 1 else count(left, 'thing')} to settle before the next chat.",
+        element(
+            "p",
+            "Your newest usable ",
+            term("backup"),
+            f" is {number_and_day(answer.candidate)}, with {approvals_in(answer.candidate)}.",
+        ),
+        verdict=answer.verdict,
+    )
+    answered_now = [one for one in answer.answered if visit.state.click_that_answered(one.id) is not None]
+    cards = _cards(visit, [*answer.questions, *answered_now])
+    # Where an answer here may lose something, the way that loses nothing comes first.
+    if any(_may_lose_something(question) for question in answer.questions):
+        asking = asking_the_old_chat(answer, "primary")
+        otherwise = asking and element("h2.divider", "Or settle it here, without that chat")
+        return [element("div.headline", top, asking), otherwise, cards, earlier_answers(visit)]
+    asking = asking_the_old_chat(answer, "plain")
+    return [element("div.headline", top), cards, asking, earlier_answers(visit)]
+
+
+def _may_lose_something(question: Question) -> bool:
+    if question.kind == "unusable":
+        return True
+    return not question.can_restore and KINDS[question.kind].request is not None
+
+
+def _place_in_the_list(question: Question) -> tuple[object, ...]:
+    """Return a key that keeps a card in its place, whether it is answered or not."""
+    return question.kind != "unread", question.seq is None, question.seq or 0, question.step, question.says, question.id
+
+
+def _cards(visit: Visit, questions: Sequence[Question]) -> list[Json]:
+    """Return one card for each step."""
+    steps = groupby(sorted(questions, key=_place_in_the_list), key=lambda question: question.step)
+    return [_card(visit, list(step)) for _, step in steps]
+
+
+def _card(visit: Visit, step: list[Question]) -> Json:
+    still_open = [question for question in step if question.answer is None]
+    if not still_open:
+        return element("section.card.settled", [_settled(visit, question, is_titled=True) for question in step])
+    parts: list[Child] = []
+    for number, (says, alike) in enumerate(groupby(step, key=lambda question: question.says)):
+        parts += [element("h2", says), number == 0 and _context(step[0])]
+        parts += [_settled(visit, one) if one.answer else _open(visit, one) for one in alike]
+    return element("section.card.open", parts, _for_all(still_open), _other_ways(visit, still_open))
+
+
+def _context(question: Question) -> list[Child]:
+    """Return where and why it happened."""
+    about, origin = question.about, question.origin
+    if isinstance(about, Source):
+        return [faults.why_unread(about)]
+    where = dotted(chat_of(origin) if origin else "", day_of(about) if isinstance(about, Block) else "")
+    prompt = (question.prompt or "").strip()
+    said = folded(f"{prompt[:80]}…", quoted(prompt)) if len(prompt) > _LONGEST_PROMPT else prompt and quoted(prompt)
+    decision = question.decision and quoted(question.decision)
+    return [facts(("You had said", said), ("The decision", decision), ("Where", where))]
+
+
+def _subject(question: Question) -> Json | None:
+    """Return the words that a question is about."""
+    was, now = question.was, question.now
+    if was and now:
+        return marked_difference(was, now)
+    if was or now:
+        return quoted(text_of(was or now or {}))
+    return quoted(question.excerpt) if question.excerpt and question.kind != "unread" else None
+
+
+def _open(visit: Visit, question: Question) -> Json:
+    kind, subject = KINDS[question.kind], _subject(question)
+    if question.kind == "decided":
+        return _decided_in_talk(visit, question)
+    return element(
+        "div.question",
+        subject and element("div.subject", element("p.caption", _caption(question)), subject),
+        buttons(
+            faults.ways_to_read(visit, question.about),
+            question.can_restore and reply_button(kind.restore, restore=[question.id]),
+            reply_button(kind.accept, accept=[question.id]),
+        ),
+        id=question.id,
+    )
+
+
+def _caption(question: Question) -> str:
+    if question.was and question.now:
+        return "What changed"
+    if question.was:
+        return "Missing from your record"
+    return "Now in your record" if question.now else "In the chat"
+
+
+def _decided_in_talk(visit: Visit, question: Question) -> Json:
+    adding = reply_button("Add to my record", accept=[question.id])
+    form = talk.approvals_form(visit.answer.said_since, adding)
+    going_on = reply_button(KINDS[question.kind].accept, accept=[question.id])
+    click = visit.state.click_that_answered(question.step)
+    return element(
+        "div.question",
+        form,
+        buttons(
+            going_on, click is not None and element("span.faint.small", "You answered “Yes”. ", undo_button(click))
+        ),
+        id=question.id,
+    )
+
+
+def _for_all(questions: list[Question]) -> Json | None:
+    """Return the buttons that give one answer to all the questions of a step."""
+    if len(questions) < 2:
+        return None
+    restorable = [question.id for question in questions if question.can_restore]
+    kinds = {(KINDS[question.kind].restore, KINDS[question.kind].accept) for question in questions}
+    restore, accept = kinds.pop() if len(kinds) == 1 else ("Put it all back", "It is right as it stands")
+    return element(
+        "div.for-all",
+        element("p.caption", f"For all {len(questions)}"),
+        buttons(
+            len(restorable) == len(questions) and reply_button(restore, restore=restorable),
+            reply_button(accept, accept=[question.id for question in questions]),
+        ),
+    )
+
+
+def _other_ways(visit: Visit, questions: list[Question]) -> list[Child]:
+    first, about = questions[0], questions[0].about
+    ways: list[Child] = []
+    is_unusable = first.kind == "unusable"
+    if is_unusable and isinstance(about, Block):
+        ways.append(first.can_restore and element("p.faint", "It may hold more than can be read here."))
+        ways.append(faults.advice_on(about))
+    if first.kind == "not-restored":
+        ways.append(element("p.faint", "That chat does not have your record. Start another one with the backup."))
+    if first.kind == "left-out":
+        ways.append(buttons(go_button("Count that chat too", record=None)))
+    if first.kind in _MAY_BE_TYPED:
+        unreadable = [question.id for question in questions if not question.can_restore]
+        adding = reply_button("Add to my record", accept=unreadable)
+        ways.append(folded("Type what I approved", talk.approvals_form((), adding)))
+    if any(question.kind in _ABOUT_THE_HEAD for question in questions):
+        ways.append(_going_back(visit))
+    if is_unusable and isinstance(about, Block):
+        ways.append(faults.details_of(about))
+    return ways
+
+
+def _going_back(visit: Visit) -> Json | None:
+    head = visit.answer.record.head if visit.answer.record else None
+    if head is None or head.parent is None:
+        return None
+    decision = head.original.summary
+    loses = ["You would lose “", element("bdi", decision), "”."] if decision else "You would lose what came after it."
+    going_back = go_button(f"Go back to backup number {head.parent.seq}", pick=head.parent.block.id)
+    return buttons(going_back, element("span.faint.small", loses))
+
+
+# What has been answered
+
+
+def _settled(visit: Visit, question: Question, is_titled: bool = False) -> Json:
+    kind = KINDS[question.kind]
+    click = visit.state.click_that_answered(question.id)
+    said = kind.restore if question.answer == "restore" else kind.accept
+    if click is None:
+        way_back = _the_other_answer(question)
+    else:
+        way_back = undo_button(click)
+        if question.kind != "typed" and any(answer.kind == "add" for answer in visit.state.answers[click]):
+            said = "I typed what I approved"
+    words = element("div", is_titled and element("p.faint.small", question.says), _subject(question))
+    return element("div.answered", words, element("p.said", element("b", said), way_back), id=question.id)
+
+
+def _the_other_answer(question: Question) -> Json | None:
+    """Return the button that changes an answer of an earlier visit."""
+    kind = KINDS[question.kind]
+    if question.answer == "restore":
+        return reply_button(f"Change to “{kind.accept}”", "quiet", accept=[question.id])
+    if question.can_restore:
+        return reply_button(f"Change to “{kind.restore}”", "quiet", restore=[question.id])
+    return None
+
+
+def own_answers(visit: Visit) -> Json | None:
+    """Return what was answered in this visit."""
+    own = [one for one in visit.answer.answered if visit.state.click_that_answered(one.id) is not None]
+    return element("section.answers", element("h2", "Your answers"), _cards(visit, own)) if own else None
+
+
+def earlier_answers(visit: Visit) -> Json | None:
+    earlier = [one for one in visit.answer.answered if visit.state.click_that_answered(one.id) is None]
+    if not earlier:
+        return None
+    summary = f"This goes by {count(len(earlier), 'answer')} that you gave earlier"
+    return folded(summary, element("div.answers", _cards(visit, earlier)))
+
+
+def overruled(visit: Visit) -> Json | None:
+    """Return the questions that a pick passes over."""
+    rows = [element("li", element("p", one.says), _subject(one)) for one in visit.answer.overruled]
+    if not rows:
+        return None
+    return element("section.card", element("h2", "By picking it, you go on despite this"), element("ul.notes", rows))

@@ -1,0 +1,73 @@
+"""What was said since the backup, and the form in which a person writes down what they approved there."""
+
+import re
+from collections.abc import Sequence
+
+from cbg_paste.model import Json, Said
+from cbg_paste.page.elements import Child, buttons, element, folded, quoted
+from cbg_paste.page.phrases import chat_of
+from cbg_paste.protocol import APPROVES_NOTHING
+from cbg_paste.recovery.verdict import Preflight
+
+_SPEAKERS = {"user": "You", "assistant": "ChatGPT"}
+_ENDING = 200  # characters of the chat's last reply
+_LONGEST_TICK = 200  # characters; a longer line is offered sentence by sentence
+
+
+def own_turns(turns: Sequence[Said]) -> list[Said]:
+    """Return the turns that are, or may be, the person's own. Our own request is none of them."""
+    return [turn for turn in turns if turn.role != "assistant" and turn.text and APPROVES_NOTHING not in turn.text]
+
+
+def what_was_said(answer: Preflight) -> Json:
+    """Return all of the person's turns since the backup, whole, and how the chat ends."""
+    turns, own = answer.said_since, own_turns(answer.said_since)
+    is_theirs = all(turn.role == "user" for turn in own)
+    parts: list[Child] = []
+    if own:
+        parts.append(element("p", f"After that backup, {'you said' if is_theirs else 'this was said'}:"))
+        parts += [quoted(turn.text, selector="blockquote") for turn in own]
+    if own and turns[-1].role == "assistant":
+        parts.append(element("p.faint.small", "The chat ends with: “", element("bdi", _ending(turns[-1].text)), "”"))
+    if len(turns) > len(own):
+        parts.append(whole_talk(turns))
+    for chat in dict.fromkeys(chat_of(turn.origin) for turn in answer.unanswered_talk if not turn.text):
+        parts.append(element("p", f"After that backup, you said more in {chat}. Talk is never kept, so look there."))
+    return element("div.talk", parts)
+
+
+def whole_talk(turns: Sequence[Said]) -> Json:
+    rows = [element("div.turn", element("b", _SPEAKERS.get(turn.role or "")), quoted(turn.text)) for turn in turns]
+    return folded("Read it with ChatGPT’s replies", rows)
+
+
+def _ending(text: str) -> str:
+    words = " ".join(text[-4 * _ENDING :].split())
+    return words if len(words) <= _ENDING else f"…{words[-_ENDING:]}"
+
+
+def approvals_form(turns: Sequence[Said], send: Json, typed: str = "", more: Child = None) -> Json:
+    """Return a form for approvals. Ticking one of the person's lines puts it in the field, to be edited there."""
+    lines = dict.fromkeys(line for turn in own_turns(turns) for line in _lines_to_tick(turn.text))
+    ticks = [element("label.tick", element("input", line=line), quoted(line, selector="span")) for line in lines]
+    field = element("textarea", name="add", value=typed, rows=3, dir="auto")
+    return element(
+        "form",
+        bool(ticks) and element("fieldset", element("legend", "Tick what you approved"), ticks),
+        len(turns) > len(own_turns(turns)) and whole_talk(turns),
+        element(
+            "label.field",
+            element("b", "What you approved, one to a line"),
+            element("span.faint.small", "It is recorded word for word, so each line must make sense by itself."),
+            field,
+        ),
+        more,
+        buttons(send),
+    )
+
+
+def _lines_to_tick(text: str) -> list[str]:
+    lines: list[str] = []
+    for line in text.splitlines():
+        lines += re.split(r"(?<=[.!?])\s+|(?<=。)", line) if len(line) > _LONGEST_TICK else [line]
+    return [line.strip() for line in lines if re.search(r"\w", line)]
