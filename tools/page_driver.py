@@ -29,13 +29,18 @@ class Visit:
         self.context = browser.new_context(offline=True, timezone_id="UTC", **options)
         self.context.grant_permissions(["clipboard-read", "clipboard-write"])
         self.context.set_default_timeout(90_000)
-        self.requests, self.errors = [], []
+        self.requests, self.errors, self.dialogs = [], [], []
         self.context.on("request", lambda request: self.requests.append(request.url[:200]))
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
+        self.page.on("dialog", self._agree)
         if before:
             self.page.add_init_script(before)
+
+    def _agree(self, dialog):
+        self.dialogs.append(dialog.type)
+        dialog.accept()
 
     def open(self):
         self.page.goto(BUILT.as_uri())
@@ -92,9 +97,21 @@ class Visit:
         return coming.value.suggested_filename, Path(coming.value.path()).read_bytes()
 
     def clear(self):
-        while self.page.locator("#sources li").count():
-            self.page.locator("#sources li button").last.click()
-            self.page.wait_for_selector("#stage:not([aria-busy])", state="attached")
+        if self.page.is_visible("#start-over"):
+            self.page.click("#start-over")
+            self.page.wait_for_selector("body[data-state=start]")
+        return self
+
+    def remember(self):
+        self.button("Remember on this device").click()
+        return self.saved()
+
+    def saved(self):
+        self.page.wait_for_selector("body[data-memory=on]")
+        return self
+
+    def reopen(self):
+        self.page.reload()
         return self
 
     @property
@@ -104,6 +121,10 @@ class Visit:
     @property
     def text(self):
         return self.page.inner_text("#stage")
+
+    @property
+    def notices(self):
+        return " ".join(self.page.locator(".notice:visible").all_inner_texts())
 
     @property
     def sources(self):

@@ -12,11 +12,11 @@ _MENDED_BY_HAND = ("wrapped", "not-json", "wrong-label", "state-in-chat")
 _COPY_BUTTON = "If it is whole in the chat, press the Copy button under that reply, and paste that here too."
 
 
-def advice_on(block: Block) -> Json | None:
+def advice_on(block: Block) -> str:
     code = block.errors[0]
     if code == "truncated":
-        return element("p.faint", _COPY_BUTTON)
-    return element("p.faint", CODES[code].remedy) if code in _MENDED_BY_HAND else None
+        return _COPY_BUTTON
+    return CODES[code].remedy if code in _MENDED_BY_HAND else ""
 
 
 def details_of(block: Block) -> Json:

@@ -9,6 +9,7 @@ from cbg_paste.page.phrases import chat_of, day_of, dotted
 from cbg_paste.page.state import Visit, lines_of
 from cbg_paste.present.parts import predicate
 from cbg_paste.recovery.handover import fresh_install_message, l1a_evidence, l1a_message
+from cbg_paste.recovery.legible import legible
 from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import backup_name, count, listing, sentence
 
@@ -25,7 +26,7 @@ def screen(visit: Visit) -> list[Child]:
         "bad",
         "No backup",
         _heading(answer),
-        element("p", "Without a ", term("backup"), ", the next chat can only read. Here is how to go on."),
+        element("p", "Without a usable ", term("backup"), ", the next chat knows nothing that you approved."),
         is_a_copy and not report.blocks and element("p", _FURTHER_UP),
         verdict=answer.verdict,
     )
@@ -44,13 +45,16 @@ def screen(visit: Visit) -> list[Child]:
 def _heading(answer: Preflight) -> str:
     if answer.report.unread:
         return "Not everything could be read, and the rest has no usable backup."
+    if len(answer.maybe_newer) == 1:
+        return f"The only backup here {predicate(answer.maybe_newer[0])}."
     if answer.maybe_newer:
         return "None of the backups here can be used."
     return "There is no backup in what you gave."
 
 
 def _unread_card(visit: Visit, source: Source) -> Json:
-    leaving_out = button("Leave it out", "remove", path=source.path)
+    is_remembered = source.sent is not None and source.sent.save is not None
+    leaving_out = not is_remembered and button("Leave it out", "remove", path=source.path)
     title = element("h2", element("bdi", source.path), " could not be read.")
     ways = buttons(faults.ways_to_read(visit, source), leaving_out)
     return element("section.card", title, faults.why_unread(source), ways)
@@ -58,11 +62,14 @@ def _unread_card(visit: Visit, source: Source) -> Json:
 
 def _unusable_card(visit: Visit, block: Block) -> Json:
     where = dotted(chat_of(block.origin), day_of(block))
+    title = f"{backup_name(block.highest_seq)} {predicate(block)}"
+    is_in_the_heading = len(visit.answer.maybe_newer) == 1 and not visit.answer.report.unread
+    decision = block.summary or next(iter(legible(block).decision), "")
     return element(
         "section.card",
-        element("h2", sentence(f"{backup_name(block.highest_seq)} {predicate(block)}")),
-        facts(("The decision", block.summary and quoted(block.summary)), ("Where", where)),
-        faults.advice_on(block),
+        element("h2", "What is left of it" if is_in_the_heading else sentence(title)),
+        facts(("The decision", decision and quoted(decision)), ("Where", where)),
+        element("p.faint", faults.advice_on(block)),
         buttons(faults.ways_to_read(visit, block)),
         faults.details_of(block),
     )

@@ -1,7 +1,5 @@
 """READY: the one line to trust, what the answers changed, the talk since the backup, and the button."""
 
-from itertools import groupby
-
 from cbg_paste.model import Json
 from cbg_paste.page import review, talk
 from cbg_paste.page.elements import Child, buttons, element, facts, folded, headline, quoted, reply_button, undo_button
@@ -11,11 +9,13 @@ from cbg_paste.page.phrases import change_list, chat_of
 from cbg_paste.page.state import Visit
 from cbg_paste.present.parts import in_a_sentence
 from cbg_paste.recovery.backups import Backup
-from cbg_paste.recovery.differences import differences
+from cbg_paste.recovery.differences import Change, differences
+from cbg_paste.recovery.entries import is_live, text_of
 from cbg_paste.recovery.verdict import Preflight
-from cbg_paste.wording import count, place, sentence
+from cbg_paste.wording import place
 
 _NEEDS_NO_ATTENTION = ("seq-gap", "counter-restarted", "newer-abandoned")  # these notes go under Details
+_SHOWN_NOTES = {"newer-accepted": "Not the newest", "state-file-behind": "Out of date", "entries-changed": "Changed"}
 _MOST_ALIKE = 3  # notes of one kind, before the earlier ones are folded
 
 
@@ -76,30 +76,53 @@ def _answer_about_the_talk(visit: Visit) -> Json | None:
 def _about_the_backup(answer: Preflight, head: Backup) -> Json | None:
     assert answer.record
     block = head.original
-    asks_for = (block.data or {}).get("operator_action_required")
-    changes = differences(head.parent.state, head.state) if head.parent else ()
-    return facts(
-        ("Record", element("bdi", answer.record.name)),
+    rows: list[tuple[str, Child]] = [
+        ("Record", [element("bdi", answer.record.name), _renaming(answer.record.name)]),
         ("From", chat_of(block.origin)),
         ("Last decision", block.summary and quoted(block.summary)),
-        ("It changed", change_list([change for change in changes if not change.is_bookkeeping])),
-        ("It asks you to", isinstance(asks_for, str) and asks_for and quoted(asks_for)),
-    )
+    ]
+    if answer.mended:
+        return facts(*rows)  # what that decision changed may just have been put back
+    asks_for = (block.data or {}).get("operator_action_required")
+    rows.append(("It changed", change_list(_last_changes(head))))
+    rows.append(("It asks you to", isinstance(asks_for, str) and asks_for and quoted(asks_for)))
+    return facts(*rows)
+
+
+def _last_changes(head: Backup) -> list[Change]:
+    changes = differences(head.parent.state, head.state) if head.parent else ()
+    return [change for change in changes if not change.is_bookkeeping]
+
+
+def _renaming(name: str) -> Json:
+    field = element("label.field", element("b", "Its name"), element("textarea", name="name", value=name, rows=1))
+    return folded("Rename", element("form", field, buttons(reply_button("Give it this name"))))
 
 
 def _notes(answer: Preflight) -> Json | None:
-    # The findings start with those of the questions, which have their own places on this screen.
-    notes = answer.findings[len(answer.overruled) + len(answer.answered) :]
-    rows: list[Child] = []
-    for code, group in groupby(notes, key=lambda note: note.code):
-        if code in _NEEDS_NO_ATTENTION:
-            continue
-        alike = [quoted(note.message if code == "state-file-behind" else sentence(note.message)) for note in group]
+    """Return what to know before going on: the core's notes, and the entries that are revoked or still open."""
+    assert answer.block
+    state = answer.block.record
+    groups = [
+        [element("p", element("span.tag", label), note.message) for note in answer.findings if note.code == code]
+        for code, label in _SHOWN_NOTES.items()
+    ]
+    groups += [
+        [_tagged("is-bad", "Revoked", entry) for entry in state["authorized_deltas"] if not is_live(entry)],
+        [_tagged("is-warn", "Open conflict", entry) for entry in state["open_conflicts"] if is_live(entry)],
+        [_tagged("is-warn", "Blocks the work", entry) for entry in state["pending_decisions"] if is_live(entry)],
+    ]
+    rows = []
+    for alike in groups:
         earlier, latest = alike[:-_MOST_ALIKE], alike[-_MOST_ALIKE:]
         rows += [element("li", note) for note in latest]
         if earlier:
-            rows.append(element("li", folded(f"{count(len(earlier), 'earlier note')} like this", earlier)))
+            rows.append(element("li", folded(f"{len(earlier):,} more like this", earlier)))
     return element("section", element("h2", "Good to know"), element("ul.notes", rows)) if rows else None
+
+
+def _tagged(tone: str, label: str, entry: Json) -> Json:
+    return element("p", element(f"span.tag.{tone}", label), quoted(text_of(entry), selector="bdi"))
 
 
 def _as_a_file(answer: Preflight) -> Json | None:

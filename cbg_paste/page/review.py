@@ -21,9 +21,10 @@ from cbg_paste.page.glossary import term
 from cbg_paste.page.handing import asking_the_old_chat
 from cbg_paste.page.phrases import approvals_in, chat_of, day_of, dotted, marked_difference, number_and_day
 from cbg_paste.page.state import Visit
-from cbg_paste.recovery.entries import text_of
+from cbg_paste.recovery.entries import id_of, plain, text_of, words_of
 from cbg_paste.recovery.questions import KINDS, Question
-from cbg_paste.wording import count
+from cbg_paste.recovery.verdict import Preflight
+from cbg_paste.wording import chat_name, count
 
 # An approval may be missing that we cannot read, so the person may type it.
 _MAY_BE_TYPED = ("unusable", "sign", "other-branch", "unread", "not-recorded")
@@ -34,29 +35,40 @@ _LONGEST_PROMPT = 400  # characters; a longer one is folded
 
 def screen(visit: Visit) -> list[Child]:
     answer = visit.answer
-    assert answer.candidate
-    left = len(answer.questions)
-    top = headline(
-        "warn",
-        "On hold",
-        f"{'One thing' if left == 1 else count(left, 'thing')} to settle before the next chat.",
-        element(
-            "p",
-            "Your newest usable ",
-            term("backup"),
-            f" is {number_and_day(answer.candidate)}, with {approvals_in(answer.candidate)}.",
-        ),
-        verdict=answer.verdict,
-    )
     answered_now = [one for one in answer.answered if visit.state.click_that_answered(one.id) is not None]
-    cards = _cards(visit, [*answer.questions, *answered_now])
-    # Where an answer here may lose something, the way that loses nothing comes first.
-    if any(_may_lose_something(question) for question in answer.questions):
-        asking = asking_the_old_chat(answer, "primary")
-        otherwise = asking and element("h2.divider", "Or settle it here, without that chat")
-        return [element("div.headline", top, asking), otherwise, cards, earlier_answers(visit)]
-    asking = asking_the_old_chat(answer, "plain")
-    return [element("div.headline", top), cards, asking, earlier_answers(visit)]
+    questions = [*answer.questions, *answered_now]
+    risky = next(filter(_may_lose_something, answer.questions), None)
+    asking = asking_the_old_chat(answer, "primary" if risky else "plain")
+    if risky and asking:
+        # An answer here may lose something, so the way that loses nothing comes first, after the reason for it.
+        others = len({question.says for question in answer.questions}) - 1
+        heading = risky.says + (f" And {count(others, 'more thing')} to settle." if others else "")
+        return [
+            element("div.headline", _top(answer, heading), asking),
+            element("h2.divider", "Or settle it here, without that chat"),
+            _cards(visit, questions, is_titled=len({question.step for question in questions}) > 1 or others > 0),
+            earlier_answers(visit),
+        ]
+    left = len(answer.questions)
+    heading = f"{'One thing' if left == 1 else count(left, 'thing')} to settle before the next chat."
+    top = element("div.headline", _top(answer, heading))
+    return [top, _cards(visit, questions), _keeping_everything(answer), asking, earlier_answers(visit)]
+
+
+def _top(answer: Preflight, heading: str) -> Json:
+    assert answer.candidate
+    newest = f" is {number_and_day(answer.candidate)}, with {approvals_in(answer.candidate)}."
+    line = element("p", "Your newest usable ", term("backup"), newest)
+    return headline("warn", "On hold", heading, line, verdict=answer.verdict)
+
+
+def _keeping_everything(answer: Preflight) -> Json | None:
+    """Return the one button that restores all that the cards ask about, where there are several."""
+    questions = answer.questions
+    if len({question.step for question in questions}) < 2 or not all(question.was for question in questions):
+        return None
+    keeping = reply_button("Keep everything", restore=[question.id for question in questions])
+    return buttons(keeping, element("span.faint.small", f"This puts back all {len(questions)}."))
 
 
 def _may_lose_something(question: Question) -> bool:
@@ -67,24 +79,27 @@ def _may_lose_something(question: Question) -> bool:
 
 def _place_in_the_list(question: Question) -> tuple[object, ...]:
     """Return a key that keeps a card in its place, whether it is answered or not."""
-    return question.kind != "unread", question.seq is None, question.seq or 0, question.step, question.says, question.id
+    step = (question.kind != "unread", question.seq is None, question.seq or 0, question.step)
+    entry = question.was or question.now
+    name = id_of(entry) if entry else ""
+    return *step, question.says, len(name), name, question.id  # by its length too, so that AD-9 comes before AD-10
 
 
-def _cards(visit: Visit, questions: Sequence[Question]) -> list[Json]:
+def _cards(visit: Visit, questions: Sequence[Question], is_titled: bool = True) -> list[Json]:
     """Return one card for each step."""
     steps = groupby(sorted(questions, key=_place_in_the_list), key=lambda question: question.step)
-    return [_card(visit, list(step)) for _, step in steps]
+    return [_card(visit, list(step), is_titled) for _, step in steps]
 
 
-def _card(visit: Visit, step: list[Question]) -> Json:
+def _card(visit: Visit, step: list[Question], is_titled: bool) -> Json:
     still_open = [question for question in step if question.answer is None]
     if not still_open:
         return element("section.card.settled", [_settled(visit, question, is_titled=True) for question in step])
     parts: list[Child] = []
     for number, (says, alike) in enumerate(groupby(step, key=lambda question: question.says)):
-        parts += [element("h2", says), number == 0 and _context(step[0])]
+        parts += [is_titled and element("h2", says), number == 0 and _context(step[0])]
         parts += [_settled(visit, one) if one.answer else _open(visit, one) for one in alike]
-    return element("section.card.open", parts, _for_all(still_open), _other_ways(visit, still_open))
+    return element("section.card", parts, _for_all(still_open), _other_ways(visit, still_open))
 
 
 def _context(question: Question) -> list[Child]:
@@ -92,11 +107,16 @@ def _context(question: Question) -> list[Child]:
     about, origin = question.about, question.origin
     if isinstance(about, Source):
         return [faults.why_unread(about)]
-    where = dotted(chat_of(origin) if origin else "", day_of(about) if isinstance(about, Block) else "")
+    is_named_above = origin is None or chat_name(origin) in question.says
+    chat = chat_of(origin) if origin and (origin.save or not is_named_above) else ""
+    when = day_of(about) if isinstance(about, Block) else ""
     prompt = (question.prompt or "").strip()
     said = folded(f"{prompt[:80]}…", quoted(prompt)) if len(prompt) > _LONGEST_PROMPT else prompt and quoted(prompt)
-    decision = question.decision and quoted(question.decision)
-    return [facts(("You had said", said), ("The decision", decision), ("Where", where))]
+    is_shown_below = question.was is not None and words_of(question.was) == plain(question.decision or "")
+    decision = question.decision and not is_shown_below and quoted(question.decision)
+    return [
+        facts(("You had said", said), ("The decision", decision), ("Where" if chat else "When", dotted(chat, when)))
+    ]
 
 
 def _subject(question: Question) -> Json | None:
@@ -135,7 +155,8 @@ def _caption(question: Question) -> str:
 
 def _decided_in_talk(visit: Visit, question: Question) -> Json:
     adding = reply_button("Add to my record", accept=[question.id])
-    form = talk.approvals_form(visit.answer.said_since, adding)
+    only_approvals = element("p.faint.small", "If you revoked something, go on here, and tell the next chat so.")
+    form = talk.approvals_form(visit.answer.said_since, adding, more=only_approvals)
     going_on = reply_button(KINDS[question.kind].accept, accept=[question.id])
     click = visit.state.click_that_answered(question.step)
     return element(
@@ -170,8 +191,8 @@ def _other_ways(visit: Visit, questions: list[Question]) -> list[Child]:
     ways: list[Child] = []
     is_unusable = first.kind == "unusable"
     if is_unusable and isinstance(about, Block):
-        ways.append(first.can_restore and element("p.faint", "It may hold more than can be read here."))
-        ways.append(faults.advice_on(about))
+        is_partial = first.can_restore and "That is all that can be read of it, and it may hold more. "
+        ways.append(element("p.faint", is_partial, faults.advice_on(about)))
     if first.kind == "not-restored":
         ways.append(element("p.faint", "That chat does not have your record. Start another one with the backup."))
     if first.kind == "left-out":

@@ -37,6 +37,10 @@ def _notices(visit: Visit, comment: Json | None) -> list[Child]:
     """Return each choice that shapes this screen, with the way to take it back."""
     state = visit.state
     notices: list[Child] = [choosing.way_to_the_others(visit), comment]
+    if visit.answer.record and not visit.answer.record.is_given and comment is None:
+        notices.append(
+            notice(element("p", "This is as it was last remembered. If a chat has gone on since, paste it."))
+        )
     if state.encoding:
         undoing = go_button("Undo", "quiet", encoding=None)
         notices.append(notice(element("p", f"The files are read as {_ENCODINGS[state.encoding]}."), undoing))

@@ -128,6 +128,8 @@ def _answers_to(visit: Visit, reply: Json) -> tuple[Answer, ...]:
         reply = reply | {"add": lines_of(reply["add"])}
         if not reply["add"]:
             raise Refused("not-an-approval", "write what you approved first")
+    if not reply.get("name", "unchanged").strip():
+        raise Refused("no-such-project", "write a name first")
     answer = _decided(visit.state, visit.whole, visit.records, **reply).answer
     assert answer
     # A pick is in the state, where it can be undone by itself.

@@ -64,7 +64,9 @@ async function show(next, { button, reply, isAnAnswer = false } = {}) {
   stage.setAttribute("aria-busy", "true");
   if (!sources.all.length && !next.record && !next.purpose && next.tab !== "records") return start();
   if (!button) showBusy(cancel);
-  const slow = setTimeout(() => button && mine === turn && showBusy(cancel), reply ? 10 * PATIENCE : PATIENCE);
+  // A form stays longer, so that what was typed is still there if it is refused.
+  const patience = button?.closest("form") ? 30 * PATIENCE : PATIENCE;
+  const slow = setTimeout(() => button && mine === turn && showBusy(cancel), patience);
   try {
     await keeper.refresh();
     if (mine !== turn) return;

@@ -88,3 +88,5 @@ interface DataTransferItem {
 declare class FileReaderSync {
   readAsText(blob: Blob): string;
 }
+
+declare module "pyodide/pyodide.asm.mjs";
