@@ -146,8 +146,7 @@ def tour(visit, folder):
     yield "chosen"
     visit.clear()
     yield "remembered"
-    visit.button("Forget everything").click()
-    visit.page.wait_for_selector("body[data-memory=off]")
+    visit.forget_everything()
 
     visit.paste(CUT_OFF)
     visit.page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject() }")

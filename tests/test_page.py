@@ -1,71 +1,36 @@
-"""The built page, opened from disk in real Chromium with the network off."""
+"""The page's sources, its Record and History, its safety and its build."""
 
-import io
 import json
 import os
-import shutil
-import subprocess
-import sys
-import zipfile
+import re
 from email.message import EmailMessage
 
 import pytest
 from conftest import ROOT
-from made_up import chat, delta, edited, guide_form, pretty, reply
-from page_states import CUT_OFF, REWRITTEN, UNUSABLE, break_the_worker, long_export, tour, two_projects, winding
-from playwright.sync_api import sync_playwright
+from made_up import FOUR, approval, chat, conversation, delta, edited, guide_form, pretty, reply
+from page_fixtures import browser as browser
+from page_fixtures import command as command
+from page_fixtures import open_page as open_page
+from page_fixtures import own_visit as own_visit
+from page_fixtures import visit as visit
+from page_states import (
+    BROKEN_ZIP,
+    CUT_OFF,
+    FORK,
+    HEALTHY,
+    REWRITTEN,
+    break_the_worker,
+    long_export,
+    tour,
+    two_projects,
+    winding,
+)
 
-sys.path.append(str(ROOT / "tools"))
 import build_page
-from page_driver import BUILT, Visit, chromium, launch
+from page_driver import BUILT, Visit
 
-SAMPLE = ROOT / "samples/chat.txt"
 DOCUMENTS = sorted((ROOT / "tests/documents").iterdir())
-HEALTHY = chat(delta(1), delta(2))
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script><b>bold</b>'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium() and shutil.which("npm")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("the page's tests need Chromium and npm")
-    subprocess.run([sys.executable, ROOT / "tools/build_page.py"], check=True)
-    with sync_playwright() as playwright:
-        yield launch(playwright)
-
-
-def assert_it_kept_to_itself(visit):
-    assert [url for url in visit.requests if url != BUILT.as_uri() and not url.startswith(("data:", "blob:"))] == []
-    assert visit.errors == []
-
-
-@pytest.fixture(scope="module")
-def open_page(browser):
-    return Visit(browser).open()
-
-
-@pytest.fixture
-def visit(open_page):
-    """Python takes seconds to start, so most tests share one page."""
-    open_page.errors.clear()
-    yield open_page.clear()
-    assert_it_kept_to_itself(open_page)
-
-
-@pytest.fixture
-def own_visit(browser):
-    """For a test that leaves its page changed. It is not yet opened."""
-    made = []
-    yield lambda before="": made.append(Visit(browser, before)) or made[-1]
-    for one in made:
-        one.context.close()
-        assert_it_kept_to_itself(one)
-
-
-@pytest.fixture
-def command(cli, write):
-    """What the command hands over for a text."""
-    return lambda text, *words: cli("preflight", write("chat.txt", text), *words).stdout
 
 
 # Handing over
@@ -74,62 +39,15 @@ def command(cli, write):
 def test_a_paste_gives_the_commands_message_and_state(visit, command):
     assert visit.paste(HEALTHY).verdict == "ready"
     assert visit.copied_by("Copy the message") == command(HEALTHY, "--message", "-")
-    assert "Paste it as the first message" in visit.text
+    assert "paste it as the first message" in visit.text
     state = command(HEALTHY, "--state", "-").encode()
-    assert visit.downloaded_by("Download SESSION_STATE.json") == ("SESSION_STATE.json", state)
+    assert visit.unfold("Upload a file").downloaded_by("Download SESSION_STATE.json") == ("SESSION_STATE.json", state)
 
 
 def test_guide_form_is_only_offered_as_a_download(visit, command):
     visit.paste(text := pretty(guide_form(2)))
-    assert visit.page.locator("#stage [data-does]").all_inner_texts() == ["Download SESSION_STATE.json"]
+    assert visit.page.locator(".headline [data-does]").all_inner_texts() == ["Download SESSION_STATE.json"]
     assert visit.downloaded_by("Download SESSION_STATE.json")[1] == command(text, "--state", "-").encode()
-
-
-def test_what_was_said_since_stands_beside_the_button(visit, cli):
-    card = visit.press("Try a sample").page.inner_text(".headline")
-    assert card.index("I will ask the volunteers") < card.index("Was anything approved") < card.index("No: copy")
-    assert visit.copied_by("No: copy") == cli("preflight", SAMPLE, "--message", "-").stdout
-    assert visit.copied_by("Yes: copy") == cli("preflight", SAMPLE, "--ask-again", "--message", "-").stdout
-    visit.page.get_by_text("Read all that was said").click()
-    assert "You are welcome." in visit.text
-
-
-def test_a_hold_is_mended_by_pasting_the_answer(visit, command):
-    assert visit.paste(CUT_OFF).verdict == "hold"
-    request = visit.copied_by("Copy a request for the old chat")
-    assert request == command(CUT_OFF, "--ask-again", "--message", "-")
-    assert visit.paste(f"{CUT_OFF}You said:\n{request}\nChatGPT said:\n{reply(delta(2))}").verdict == "ready"
-    assert visit.sources == ["Paste 1", "Paste 2"]
-    assert '"seq": 2' in visit.copied_by("opy the message")
-
-
-def test_what_was_reworded_can_be_put_back(visit):
-    assert "three weeks" in visit.paste(REWRITTEN).copied_by("Put it all back")
-
-
-def test_a_rebuild_needs_a_scope(visit, command):
-    visit.paste(UNUSABLE).press("Authorise a rebuild").page.fill("#scope", " ")
-    assert visit.press("Write the authorisation").page.is_visible("#scope")
-    visit.page.fill("#scope", "")
-    visit.paste("Only the loans").press("Write the authorisation")
-    assert visit.sources == ["Paste 1"]
-    assert "Only the loans" in visit.page.inner_text(".preview")
-    expected = command(UNUSABLE, "--authorize-l1a", "Only the loans", "--message", "-")
-    assert visit.copied_by("Copy the authorisation") == expected
-
-
-def test_a_typed_scope_replaces_the_broad_one(visit):
-    visit.paste(UNUSABLE).press("Authorise a rebuild").page.keyboard.type("Only the loans")
-    visit.press("Write the authorisation")
-    assert "authorisation: Only the loans\n" in visit.page.inner_text(".preview")
-    assert "Start the next chat with your authorisation" in visit.page.inner_text("main")
-
-
-def test_a_fresh_install_is_offered_only_without_a_record(visit, cli):
-    expected = cli("preflight", "--fresh-install", "--message", "-").stdout
-    assert visit.press("Declare a fresh install").copied_by("Copy the declaration") == expected
-    assert visit.paste(CUT_OFF).verdict == "hold"
-    assert not visit.button("fresh install").is_visible()
 
 
 def test_a_refused_clipboard_leaves_the_text_selected(own_visit, command):
@@ -152,6 +70,24 @@ def test_sources_add_up_and_can_be_removed(visit, write):
     assert visit.clear().verdict is None
 
 
+def test_a_double_click_removes_one_source_and_that_can_be_undone(visit, write):
+    visit.choose(write("one.txt", HEALTHY), write("two.txt", chat(delta(3))), write("three.txt", chat(delta(4))))
+    visit.button("Remove one.txt").dblclick()
+    assert visit.settle().sources == ["two.txt", "three.txt"]
+    assert visit.press("Undo").sources == ["one.txt", "two.txt", "three.txt"]
+
+
+def test_starting_over_can_be_undone_with_its_answers(visit):
+    assert visit.paste(REWRITTEN).press("Put it back").clear().sources == []
+    assert "mended" in visit.press("Undo").text
+
+
+def test_leaving_with_a_paste_gets_a_warning(own_visit):
+    visit = own_visit().open().press("Try a sample").reopen()
+    assert visit.dialogs == []
+    assert visit.paste(HEALTHY).reopen().dialogs == ["beforeunload"]
+
+
 @pytest.mark.parametrize("way", ["choose", "drop"])
 def test_a_folder_is_read_to_its_depth(visit, write, tmp_path, way):
     for number in range(120):  # a browser lists a hundred at a time
@@ -159,7 +95,7 @@ def test_a_folder_is_read_to_its_depth(visit, write, tmp_path, way):
     write("saved/z/deeper/chat.txt", HEALTHY)
     getattr(visit, way)(tmp_path / "saved")
     assert (visit.sources, visit.verdict) == (["saved"], "ready")
-    assert "Read 121 files" in visit.text
+    assert "121 files" in visit.page.inner_text("#sources")
 
 
 def test_a_mail_is_read_with_what_pyodide_has(visit, write):
@@ -172,11 +108,12 @@ def test_a_mail_is_read_with_what_pyodide_has(visit, write):
 @pytest.mark.parametrize("path", DOCUMENTS, ids=lambda path: path.name)
 def test_a_document_gets_the_commands_verdict(visit, cli, path):
     assert visit.choose(path).verdict == json.loads(cli("preflight", "--json", path).stdout)["preflight"]["verdict"]
-    assert "Could not read" not in visit.text
+    assert "could not be read" not in visit.text
 
 
-def test_the_sample_never_mixes_with_a_real_chat(visit):
-    assert visit.press("Try a sample").paste(HEALTHY).sources == ["Paste 1"]
+def test_the_sample_is_marked_and_never_mixes_with_a_real_chat(visit):
+    assert "made-up sample" in visit.press("Try a sample").notices
+    assert (visit.paste(HEALTHY).sources, visit.notices) == (["Paste 1"], "")
     assert "number 2" in visit.page.inner_text("#stage h1")
 
 
@@ -187,8 +124,29 @@ def test_an_empty_paste_says_so(visit):
     assert visit.sources == []
 
 
+def test_a_paste_that_adds_nothing_says_why(visit):
+    visit.paste(CUT_OFF)
+    assert "the same as Paste 1" in visit.paste(CUT_OFF).notices
+    request = visit.copied_by("Copy a request")
+    assert "Paste it into ChatGPT, not here" in visit.paste(request).notices
+    assert visit.sources == ["Paste 1"]
+    assert "Paste 2 has no backup that was not here already" in visit.paste(chat(delta(1))).notices
+    assert "There is no backup in Paste 3" in visit.paste("Milk, eggs and tea").notices
+    assert "Paste 1 is the request that this page made" in visit.clear().paste(request).notices
+
+
 def test_a_phones_keyboard_can_fill_the_box(visit):
     visit.page.fill("#box", HEALTHY)
+    assert visit.settle().verdict == "ready"
+
+
+def test_on_a_phone_the_box_and_a_words_meaning_are_where_they_are_needed(own_visit):
+    visit = own_visit(viewport={"width": 360, "height": 640}).open().paste(CUT_OFF)
+    visit.page.locator(".term", has_text="backup").click()
+    assert "ChatGPT prints after each decision" in visit.page.inner_text(".meaning")
+    assert [0 < visit.page.locator(part).bounding_box()["y"] < 500 for part in ("#box", ".meaning")] == [True, True]
+    visit.copied_by("Copy a request")
+    visit.page.fill(".receipt .box", chat(delta(1), delta(2)))
     assert visit.settle().verdict == "ready"
 
 
@@ -205,21 +163,40 @@ def test_a_paste_while_the_file_still_loads_is_kept(own_visit):
     assert (visit.page.evaluate("pastedWhile"), visit.verdict) == ("loading", "ready")
 
 
-def test_an_unread_file_holds_until_it_is_replaced_or_left_out(visit, write):
-    broken = write("export.zip", b"PK\x03\x04 and no more")
-    assert visit.paste(HEALTHY).choose(broken).verdict == "hold"
-    assert visit.press("Leave out export.zip").verdict == "ready"
-    with visit.choose(broken).page.expect_file_chooser() as chooser:
-        visit.button("Replace export.zip").click()
+def test_replacing_one_unread_file_leaves_the_other_in_question(visit, write):
+    visit.paste(HEALTHY).choose(write("first.zip", BROKEN_ZIP), write("second.zip", BROKEN_ZIP))
+    with visit.page.expect_file_chooser() as chooser:
+        visit.page.locator(".card", has_text="first.zip").get_by_role("button", name="Choose a good copy").click()
     chooser.value.set_files(write("newer.txt", chat(delta(3))))
-    assert (visit.settle().sources, visit.verdict) == (["Paste 1", "newer.txt"], "ready")
+    assert (visit.settle().sources, visit.verdict) == (["Paste 1", "second.zip", "newer.txt"], "hold")
+    assert visit.press("Go on without it").verdict == "ready"
+
+
+def test_one_file_of_a_folder_can_be_left_out(visit, write, tmp_path):
+    write("saved/chat.txt", HEALTHY)
+    write("saved/export.zip", BROKEN_ZIP)
+    assert visit.choose(tmp_path / "saved").verdict == "hold"
+    assert "number 2" in visit.press("Go on without it").page.inner_text("[data-verdict=ready]")
+
+
+def test_the_pages_own_file_in_a_folder_is_no_question(visit, write, tmp_path):
+    write("saved/chat.txt", HEALTHY)
+    write("saved/cbg-paste.html", BUILT.read_bytes())
+    assert "number 2" in visit.choose(tmp_path / "saved").page.inner_text("[data-verdict=ready]")
 
 
 def test_a_file_that_is_gone_is_an_unread_source(visit, write):
-    visit.choose(gone := write("gone.txt", chat(delta(3))))
+    visit.choose(gone := write("gone.txt", chat(delta(3))), write("chat.txt", HEALTHY), write("note.txt", "Tea"))
     gone.unlink()
-    assert visit.choose(write("chat.txt", HEALTHY)).verdict == "hold"
-    assert "Could not read gone.txt" in visit.text
+    assert visit.press("Remove note.txt").verdict == "hold"  # what came with it is read again
+    assert "gone.txt could not be read" in visit.text
+
+
+def test_a_missing_part_of_an_export_can_come_later(visit, write):
+    first = write("conversations-000.json", json.dumps([conversation("Loans", delta(1))]))
+    second = write("conversations-001.json", json.dumps([conversation("Fees", delta(2), start=1_791_100_000)]))
+    assert visit.choose(second).verdict == "hold"
+    assert visit.choose(first).verdict == "ready"
 
 
 def test_another_encoding_can_be_named(visit, write):
@@ -228,83 +205,96 @@ def test_another_encoding_can_be_named(visit, write):
     assert "Open the café" in visit.press("Western ANSI").copied_by("Copy the message")
 
 
-def test_a_project_is_chosen_by_its_titles(visit, cli, tmp_path):
-    export = two_projects(tmp_path / "export.zip")
-    assert visit.drop(export).verdict == "hold"
-    visit.page.locator(".project", has_text="Opening hours").get_by_role("button").click()
-    expected = cli("preflight", export, "--project", "g-p-library", "--message", "-").stdout
-    assert visit.settle().copied_by("Copy the message") == expected
-
-
-def test_the_projects_of_a_kept_zip_are_known_by_their_titles(visit, write, tmp_path):
-    kept = write(*visit.drop(two_projects(tmp_path / "export.zip")).downloaded_by("Download the blocks"))
-    visit.clear().choose(kept).page.locator(".project", has_text="Library handbook").first.get_by_role("button").click()
-    assert "You chose one record" in visit.settle().text
-
-
 def test_reading_an_export_shows_progress_and_can_be_cancelled(visit, tmp_path):
     visit.paste(HEALTHY).page.set_input_files("#files", long_export(tmp_path / "large.zip"))
     visit.page.wait_for_selector("progress[value]")
     assert visit.verdict is None
-    assert "no verdict" in visit.press("Cancel").text
+    assert "no answer yet" in visit.press("Cancel").text
     assert (visit.sources, visit.verdict) == (["Paste 1", "large.zip"], None)
-    assert "5,001 conversations" in visit.press("Read again").text
+    assert "5,001 chats" in visit.press("Read again").text
 
 
-# Reading
+# Choosing a record
 
 
-def test_a_rewritten_approval_is_shown_word_by_word(visit):
-    visit.paste(REWRITTEN)
-    assert [visit.page.locator(tag).all_inner_texts() for tag in ("del", "ins")] == [["three"], ["two", "only"]]
+def test_choosing_a_record_is_a_plain_question(visit, cli, tmp_path):
+    export = two_projects(tmp_path / "export.zip")
+    assert "hold" not in visit.drop(export).text.lower()
+    library = visit.page.locator(".record", has_text="Library handbook").inner_text()
+    assert "Open on Saturday mornings" in library and "4 October 2026" in library
+    assert "No backup" in visit.page.locator(".record", has_text="Choir plans").inner_text()
+    expected = cli("preflight", export, "--project", "g-p-library", "--message", "-").stdout
+    assert visit.go_on_with("Library handbook").copied_by("Copy the message") == expected
+    assert visit.press("Choose another").go_on_with("Choir plans").verdict == "recovery-mode"
 
 
-def test_the_record_is_a_document(visit, cli, write):
+def test_adding_a_file_keeps_the_choice_and_does_not_read_the_export_again(visit, write, tmp_path):
+    visit.choose(export := two_projects(tmp_path / "export.zip")).go_on_with("Library handbook")
+    export.unlink()
+    assert "number 4" in visit.choose(write("chat.txt", chat(delta(4)))).page.inner_text("[data-verdict=ready]")
+
+
+def test_a_paste_of_another_record_than_the_chosen_one_is_pointed_out(visit, tmp_path):
+    visit.choose(two_projects(tmp_path / "export.zip")).go_on_with("Garden rules")
+    assert "Paste 1 is of another record" in visit.paste(chat(delta(4))).notices
+    assert "number 4" in visit.press("Go on with “Library handbook”").page.inner_text("#stage h1")
+
+
+def test_two_records_can_be_made_one_and_two_again(visit, tmp_path):
+    visit.choose(two_projects(tmp_path / "export.zip")).press("They are all one record")
+    assert "Raise the plot fee" in visit.page.inner_text(".question")
+    assert "Which one" in visit.press("Undo").text
+
+
+# The Record and the History
+
+
+def test_the_record_is_a_document_named_by_record_number_and_date(visit, cli, write):
     visit.choose(path := write("chat.txt", HEALTHY)).tab("Record")
-    assert "Drop late fees for children" in visit.page.inner_text("[data-name=in_force]")
-    assert visit.downloaded_by("Markdown")[1].decode() == cli("show", path.name, "--markdown").stdout
+    assert "Drop late fees for children" in visit.page.inner_text(".chapter")
+    name, data = visit.downloaded_by("Download")
+    assert name == "Lend books for three weeks - backup 2 - 2026-10-07.md"
+    assert data.decode() == cli("show", path.name, "--markdown").stdout
 
 
-def test_the_timeline_has_each_step_and_gap(visit):
-    for text in winding():
-        visit.paste(text)
-    stops = visit.tab("History").page.locator("[data-lane]")
-    assert sorted(stops.evaluate_all("all => all.map(one => `${one.dataset.name} ${one.dataset.lane}`)")) == [
-        *("gap on", "rejected on", "snapshot on", "snapshot on", "snapshot on", "snapshot on")
-    ]
+def test_an_approval_in_question_is_marked_in_the_record(visit):
+    marked = visit.paste(REWRITTEN).tab("Record").page.locator("li", has_text="In question")
+    assert [marked.locator(tag).all_inner_texts() for tag in ("del", "ins")] == [["three"], ["two", "only"]]
 
 
-def test_a_long_history_comes_in_batches(visit):
-    visit.paste(chat(*(delta(seq, 1) for seq in range(1, 131)))).tab("History")
-    assert visit.page.locator("[data-lane]").count() == 100
-    assert visit.press("Show more").page.locator("[data-lane]").count() == 130
+@pytest.mark.parametrize("tab", ["Record", "History"])
+def test_both_are_for_reading(visit, tab):
+    text = visit.paste(winding().replace('"persisted"', '"pending_persistence"')).tab(tab).text
+    assert not re.search(r"[0-9a-f]{8}|Paste 1:|pending_persistence|\d{4}-\d\d|\bseq\b|SKILL", text)
+    assert "Drop late fees for children" in visit.page.inner_text(".struck")
+    hebrew = visit.page.locator(".quoted", has_text="בחגים")
+    assert hebrew.inner_text().endswith("\nסגור בחגים.")
+    assert hebrew.evaluate("element => getComputedStyle(element).direction") == "rtl"
 
 
-def test_a_word_is_explained_where_it_appears(visit):
-    visit.paste("Hello").page.locator(".term", has_text="CBG").click()
-    assert "Canon Boundary Guard: the" in visit.text
+def test_a_branch_follows_its_parent(visit):
+    visit.paste(FORK[0]).paste(FORK[1]).tab("History")
+    line = visit.page.locator(".screen > .timeline > .step > .changes .quoted").all_inner_texts()
+    assert line[:3] == ["Sell maps", "Buy a van", "Open at nine"]
+    assert visit.page.locator(".branch .quoted").all_inner_texts() == ["Lend tools too", "Close on Mondays"]
+    assert "Number 2" in visit.page.inner_text(".branch + .step")
 
 
-# Keeping
+def test_a_search_finds_every_wording_whatever_its_case_and_accents(visit):
+    visit.paste(winding()).tab("History").page.get_by_label("Search").fill("THRÉE lend")
+    assert visit.page.locator(".step:visible b").all_inner_texts() == ["Number 6", "Number 1"]
+    visit.tab("Record").page.get_by_label("Search").fill("four")
+    assert visit.page.locator(".entries .quoted:visible").all_inner_texts() == [FOUR]
 
 
-def test_the_zip_is_a_kept_folder(visit, cli, write, tmp_path):
-    name, data = visit.paste(CUT_OFF).downloaded_by("Download the blocks")
-    cli("check", write("chat.txt", CUT_OFF), "--save", "kept")
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        files = {member.partition("/")[2]: archive.read(member) for member in archive.namelist()}
-    blocks = {path.name: path.read_bytes() for path in (tmp_path / "kept").iterdir() if "log" not in path.name}
-    assert blocks.items() < files.items()
-    assert json.loads(cli("preflight", "--json", write(name, data)).stdout)["preflight"]["verdict"] == "hold"
-    assert visit.clear().choose(tmp_path / name).verdict == "hold"
-
-
-def test_the_page_stores_nothing(own_visit):
-    visit = own_visit().open().paste(HEALTHY)
-    stored = "async () => [localStorage.length, sessionStorage.length, document.cookie, await indexedDB.databases()]"
-    assert visit.page.evaluate(stored) == [0, 0, "", []]
-    visit.page.reload()
-    assert (visit.sources, visit.page.input_value("#box")) == ([], "")
+def test_printing_prints_everything(visit):
+    approvals = [{**approval(number), "scope": f"Rule {number}"} for number in range(1, 251)]
+    visit.paste(chat(delta(1, authorized_deltas=approvals))).tab("Record").page.get_by_label("Search").fill("250")
+    visit.page.evaluate("() => { window.print = () => dispatchEvent(new Event('beforeprint')) }")
+    visit.press("Print").page.emulate_media(media="print")
+    printed = visit.text
+    visit.page.emulate_media(media="screen")
+    assert len(re.findall(r"Rule \d+\n", printed)) == 250 and "SKILL.md" in printed
 
 
 # Safety
@@ -321,8 +311,8 @@ def test_chat_text_is_only_ever_text(visit, write, tmp_path):
         return MARKUP[:35] in visit.text and visit.page.evaluate("window.ran") is None
 
     assert visit.choose(write(name, text)).sources == [name]
-    assert [tab for tab in ("Next step", "Record", "History", "Blocks") if visit.tab(tab) and is_shown_as_text()] == [
-        *("Next step", "Record", "History", "Blocks")
+    assert [tab for tab in ("Next step", "Record", "History") if visit.tab(tab) and is_shown_as_text()] == [
+        *("Next step", "Record", "History")
     ]
     visit.clear().choose(two_projects(tmp_path / "export.zip", MARKUP))
     assert is_shown_as_text()

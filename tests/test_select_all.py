@@ -1,21 +1,16 @@
 """Select all and copy in real Chromium, on a made-up page whose code boxes draw only a part of each delta."""
 
 import json
-import os
-import shutil
-import subprocess
-import sys
 
 import pytest
-from conftest import ROOT, wait_for
+from conftest import wait_for
 from made_up import LABEL, delta, edited, reply
 from made_up_page import answer, exchange, page, recorded
+from page_fixtures import build, require
 from playwright.sync_api import sync_playwright
 from test_clipboard import Watch
 
 from cbg_paste import check, check_text, preflight
-
-sys.path.append(str(ROOT / "tools"))
 from page_driver import Visit, chromium, launch
 
 NEWEST = edited(delta(3), "decision.summary", 'Café  <b> &amp; "図書館"\xa0📚')
@@ -24,8 +19,7 @@ CHAT = page(recorded(delta(1), delta(2), NEWEST), hidden_chat=recorded(delta(9))
 
 @pytest.fixture
 def browser(display):
-    if not (chromium() and shutil.which("npm")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("these tests need Chromium and npm")
+    require(chromium(), "Chromium")
     with sync_playwright() as playwright:
         yield launch(playwright, display.name)
 
@@ -59,7 +53,7 @@ def test_the_command_hands_over_the_newest_state_unchanged(cli, display, select_
 
 
 def test_the_same_paste_works_on_our_page(browser, select_all_and_copy):
-    subprocess.run([sys.executable, ROOT / "tools/build_page.py"], check=True)
+    build()
     select_all_and_copy(CHAT)
     visit = Visit(browser).open().paste_the_clipboard()
     assert (visit.verdict, visit.sources, visit.errors) == ("ready", ["Paste 1"], [])

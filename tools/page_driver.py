@@ -110,6 +110,19 @@ class Visit:
         self.page.wait_for_selector("body[data-memory=on]")
         return self
 
+    def forget_everything(self):
+        self.button("Forget everything").click()
+        self.page.wait_for_selector("body[data-memory=off] #stage:not([aria-busy])", state="attached")
+        return self
+
+    def go_on_with(self, record):
+        self.page.locator(".record:visible", has_text=record).get_by_role("button", name="Go on with this").click()
+        return self.settle()
+
+    def unfold(self, summary):
+        self.page.locator("summary", has_text=summary).first.click()
+        return self
+
     def reopen(self):
         self.page.reload()
         return self

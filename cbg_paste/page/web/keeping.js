@@ -11,6 +11,7 @@ export class Keeper {
   #engine;
   #onCards;
   #lastSaved = "";
+  #saves = 0;
   /** Each use of the memory waits for the one before it. @type {Promise<unknown>} */
   #queue = Promise.resolve();
 
@@ -66,17 +67,19 @@ export class Keeper {
    * @param {State} state
    */
   save(sources, state) {
+    const mine = ++this.#saves;
+    if (this.memory.isOn) this.#show("saving");
     return this.#inTurn(async () => {
       const { memory } = this;
+      if (!memory.isOn) return;
       const key = JSON.stringify([sources.map((one) => one.id), { ...state, tab: null }, memory.settled.version]);
-      if (!memory.isOn || key === this.#lastSaved) return;
-      if (sources.length || state.answers?.length || state.pick || memory.hasAdded) {
-        this.#show("saving");
+      const hasSomething = sources.length || state.answers?.length || state.pick || memory.hasAdded;
+      if (hasSomething && key !== this.#lastSaved) {
         const saved = await this.#engine.ask({ job: "remember", sources, remembered: memory.settled, state });
         await memory.add(JSON.parse(saved));
       }
       this.#lastSaved = key;
-      this.#show();
+      if (mine === this.#saves) this.#show();
     });
   }
 
@@ -84,7 +87,7 @@ export class Keeper {
   settle() {
     return this.#inTurn(() => {
       this.memory.settle();
-      return this.status === "on";
+      return this.memory.isOn && this.status !== "refused";
     });
   }
 

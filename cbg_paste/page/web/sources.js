@@ -26,7 +26,7 @@ export class Sources {
   addPaste(plain, html) {
     const text = html ? JSON.stringify({ format: "cbg-paste copy", plain, html }) : plain;
     const earlier = this.all.find((source) => source.text === text);
-    if (!this.all.length) this.#pastes = 0;
+    if (!this.hasPastes) this.#pastes = 0;
     if (!earlier) this.#addText(text, this.#unused(`Paste ${++this.#pastes}`));
     return earlier;
   }
