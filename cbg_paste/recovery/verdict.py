@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from cbg_paste.codes import finding
+from cbg_paste.judge.garbling import damage_in
 from cbg_paste.model import Answer, Block, Finding, Refused, Report, Said, Source
 from cbg_paste.recovery import answers, order
 from cbg_paste.recovery.answers import ALL, Replies
@@ -13,7 +14,6 @@ from cbg_paste.recovery.changes import Trail, questions_about_changes
 from cbg_paste.recovery.doubts import Doubts, question_about_a_source, questions_about_the_head
 from cbg_paste.recovery.echoes import is_the_template
 from cbg_paste.recovery.entries import meaning
-from cbg_paste.recovery.garbling import damage_in
 from cbg_paste.recovery.notes import notes_on, notes_on_other_branches
 from cbg_paste.recovery.order import Timeline
 from cbg_paste.recovery.questions import KINDS, Question, Reply, question_id
@@ -158,7 +158,7 @@ def _review(report: Report, record: Record, unread: list[Source], replies: Repli
         *notes_on_other_branches(record.blocks, head),
     ]
     is_answered = remembered.keys() | decided
-    if answers.cover_the_talk(answered, talk):
+    if answers.cover_the_talk([*answered, *overruled], talk):
         turns = {turn.fingerprint for turn in talk.last_turns} - is_answered
         new_answers += [Answer("accept", tuple(sorted(turns)), time=now)] if turns else []
         is_answered |= turns
@@ -259,10 +259,7 @@ def _as_a_hold(question: Question) -> Finding:
 
 
 def _as_settled(question: Question) -> Finding:
-    kind = KINDS[question.kind]
-    return finding(
-        "settled", f"{question.message} You said: {kind.restore if question.answer == 'restore' else kind.accept}."
-    )
+    return finding("settled", f"{question.message} {question.reply_in_words}")
 
 
 # Picks
