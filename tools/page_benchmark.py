@@ -29,6 +29,7 @@ setInterval(() => {
   last = performance.now();
 }, 10);
 new MutationObserver(() => {
+  if (!clock.records && document.querySelector("#records > *")) clock.records = performance.now();
   if (!clock.verdict && document.querySelector("[data-verdict]")) clock.verdict = performance.now();
 }).observe(document, { childList: true, subtree: true });
 """
@@ -93,6 +94,10 @@ def once(playwright, chat, export):
     found["  with the browser's shared code, MB"] = megabytes(files, "VmHWM")
     visit.clear().paste(chat)
     found[f"{len(chat.encode()) / 1e6:.1f} MB paste, s"] = (clock()["verdict"] - clock()["input"]) / 1000
+    visit.remember().reopen().page.wait_for_selector("#records > *")
+    found["remembered records after opening, s"] = visit.page.evaluate("clock.records") / 1000
+    visit.go_on_with("")
+    found["  their verdict, s"] = clock()["verdict"] / 1000
     browser.close()
     return found
 

@@ -70,8 +70,9 @@ def _entry(entry: Json, question: Question | None) -> Json:
     if question and question.now != entry:
         question = None  # it is about another list's entry of that id
     words = quoted(entry.get("path_or_label") or text_of(entry))
-    if question and question.was:
-        words = marked_difference(question.was, entry)
+    earlier, later = question.in_order if question else (None, None)
+    if earlier and later:
+        words = marked_difference(earlier, later)
     tags = [
         question and element("span.tag.is-warn", "In question"),
         entry.get("status") == "pending_persistence" and element("span.tag", "Not yet saved"),

@@ -1,5 +1,6 @@
 """With no usable backup: where else to look, the message that rebuilds a record, and the one that starts a new one."""
 
+from cbg_paste.codes import what_is_wrong
 from cbg_paste.model import Block, Json, Refused, Said, Source
 from cbg_paste.page import faults, talk
 from cbg_paste.page.elements import Child, button, buttons, element, facts, folded, go_button, headline, quoted
@@ -7,7 +8,6 @@ from cbg_paste.page.glossary import term
 from cbg_paste.page.handing import FIRST_MESSAGE, asking_the_old_chat, copy_button
 from cbg_paste.page.phrases import chat_of, day_of, dotted
 from cbg_paste.page.state import Visit, lines_of
-from cbg_paste.present.parts import predicate
 from cbg_paste.recovery.handover import fresh_install_message, l1a_evidence, l1a_message
 from cbg_paste.recovery.legible import legible
 from cbg_paste.recovery.verdict import Preflight
@@ -46,7 +46,7 @@ def _heading(answer: Preflight) -> str:
     if answer.report.unread:
         return "Not everything could be read, and the rest has no usable backup."
     if len(answer.maybe_newer) == 1:
-        return f"The only backup here {predicate(answer.maybe_newer[0])}."
+        return f"The only backup here {what_is_wrong(answer.maybe_newer[0])}."
     if answer.maybe_newer:
         return "None of the backups here can be used."
     return "There is no backup in what you gave."
@@ -62,7 +62,7 @@ def _unread_card(visit: Visit, source: Source) -> Json:
 
 def _unusable_card(visit: Visit, block: Block) -> Json:
     where = dotted(chat_of(block.origin), day_of(block))
-    title = f"{backup_name(block.highest_seq)} {predicate(block)}"
+    title = f"{backup_name(block.highest_seq)} {what_is_wrong(block)}"
     is_in_the_heading = len(visit.answer.maybe_newer) == 1 and not visit.answer.report.unread
     decision = block.summary or next(iter(legible(block).decision), "")
     return element(
@@ -81,7 +81,7 @@ def _replaced_reply(answer: Preflight) -> Json | None:
     if not sound:
         return None
     newest = max(sound, key=lambda block: block.highest_seq or 0)
-    where = "a reply that was replaced" if newest.origin.aside == "abandoned" else "the model’s reasoning"
+    where = "a part of the chat that was replaced" if newest.origin.aside == "abandoned" else "the model’s reasoning"
     return element(
         "section.card",
         element("h2", sentence(f"{backup_name(newest.highest_seq)} is only in {where}")),

@@ -16,6 +16,7 @@ from cbg_paste.wording import place
 
 _NEEDS_NO_ATTENTION = ("seq-gap", "counter-restarted", "newer-abandoned")  # these notes go under Details
 _SHOWN_NOTES = {"newer-accepted": "Not the newest", "state-file-behind": "Out of date", "entries-changed": "Changed"}
+_NOT_LIVE = "A backup with a higher number is only in a replaced reply or in reasoning, so it does not count."
 _MOST_ALIKE = 3  # notes of one kind, before the earlier ones are folded
 
 
@@ -39,11 +40,15 @@ def screen(visit: Visit) -> list[Child]:
 def _mending(answer: Preflight) -> Json | None:
     if not answer.mended or not answer.candidate:
         return None
-    changes = differences(answer.candidate.record, answer.mended.record)
+    changes = [
+        change if change.after else change._replace(event="taken out")
+        for change in differences(answer.candidate.record, answer.mended.record)
+        if change.event not in ("restamped", "renumbered")
+    ]
     return element(
         "section",
         element("h2", f"What your answers change in backup number {answer.candidate.highest_seq}"),
-        change_list([change for change in changes if change.event not in ("restamped", "renumbered")]),
+        change_list(changes),
         element("p.faint.small", "The message says that you authorise this, and marks it ", term("L1A"), "."),
     )
 
@@ -68,7 +73,7 @@ def _answer_about_the_talk(visit: Visit) -> Json | None:
     """Return the way back from a "No" that was given in this visit."""
     for turn in visit.answer.talk.last_turns:
         click = visit.state.click_that_answered(turn.fingerprint)
-        if click is not None and visit.state.answers[click][0].kind == "accept":
+        if click is not None and [answer.kind for answer in visit.state.answers[click]] == ["accept"]:
             return element("p.faint.small", "You said that nothing was decided after this backup. ", undo_button(click))
     return None
 
@@ -112,7 +117,7 @@ def _notes(answer: Preflight) -> Json | None:
         [_tagged("is-warn", "Open conflict", entry) for entry in state["open_conflicts"] if is_live(entry)],
         [_tagged("is-warn", "Blocks the work", entry) for entry in state["pending_decisions"] if is_live(entry)],
     ]
-    rows = []
+    rows = [element("li", _NOT_LIVE)] if any(note.code == "newer-abandoned" for note in answer.findings) else []
     for alike in groups:
         earlier, latest = alike[:-_MOST_ALIKE], alike[-_MOST_ALIKE:]
         rows += [element("li", note) for note in latest]

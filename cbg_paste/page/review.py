@@ -30,6 +30,7 @@ from cbg_paste.wording import chat_name, count
 _MAY_BE_TYPED = ("unusable", "sign", "other-branch", "unread", "not-recorded")
 # The newest backup may be no true one, so the person may go back to the one before it.
 _ABOUT_THE_HEAD = ("unsure", "pending", "garbled")
+_MAY_BE_NEWER = ("unusable", "decided", "unread", "other-branch")
 _LONGEST_PROMPT = 400  # characters; a longer one is folded
 
 
@@ -121,11 +122,12 @@ def _context(question: Question) -> list[Child]:
 
 def _subject(question: Question) -> Json | None:
     """Return the words that a question is about."""
-    was, now = question.was, question.now
-    if was and now:
-        return marked_difference(was, now)
-    if was or now:
-        return quoted(text_of(was or now or {}))
+    earlier, later = question.in_order
+    if earlier and later:
+        return marked_difference(earlier, later)
+    entry = earlier or later
+    if entry:
+        return quoted(text_of(entry))
     return quoted(question.excerpt) if question.excerpt and question.kind != "unread" else None
 
 
@@ -147,7 +149,7 @@ def _open(visit: Visit, question: Question) -> Json:
 
 def _caption(question: Question) -> str:
     if question.was and question.now:
-        return "What changed"
+        return "What changed" if question.in_order[0] is question.was else "Changed there, but not in your record"
     if question.was:
         return "Missing from your record"
     return "Now in your record" if question.now else "In the chat"
@@ -252,11 +254,13 @@ def own_answers(visit: Visit) -> Json | None:
 
 
 def earlier_answers(visit: Visit) -> Json | None:
+    """Return the remembered answers. They are folded, unless one passes over something that may be newer."""
     earlier = [one for one in visit.answer.answered if visit.state.click_that_answered(one.id) is None]
     if not earlier:
         return None
     summary = f"This goes by {count(len(earlier), 'answer')} that you gave earlier"
-    return folded(summary, element("div.answers", _cards(visit, earlier)))
+    has_passed_over = any(one.kind in _MAY_BE_NEWER and one.answer == "accept" for one in earlier)
+    return folded(summary, element("div.answers", _cards(visit, earlier))) | {"is_open": has_passed_over}
 
 
 def overruled(visit: Visit) -> Json | None:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
+from cbg_paste.codes import what_is_wrong
 from cbg_paste.model import Block, Json
 from cbg_paste.page import document
 from cbg_paste.page.elements import Child, element, folded, quoted
 from cbg_paste.page.phrases import change_list, chat_of, day_of, dotted
 from cbg_paste.page.state import Visit
-from cbg_paste.present.parts import predicate
 from cbg_paste.recovery.differences import Change
 from cbg_paste.recovery.entries import plain, words_of
 from cbg_paste.recovery.history import Step, steps_of
@@ -82,7 +82,7 @@ def _row(step: Step) -> Json:
     return element(
         "li.step.searchable" if block.accepted else "li.step.unusable.searchable",
         title,
-        not block.accepted and element("p", element("span.tag.is-bad", sentence(f"it {predicate(block)}"))),
+        not block.accepted and element("p", element("span.tag.is-bad", sentence(f"it {what_is_wrong(block)}"))),
         step.is_restart and element("p", element("span.tag.is-warn", "The chat started counting again")),
         block.summary and not is_said_below and quoted(block.summary),
         change_list(changes),

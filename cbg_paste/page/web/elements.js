@@ -29,6 +29,7 @@ export function draw(drawing, act) {
   if (id) element.dataset.question = id;
   if (dir) element.dir = "auto";
   if (meaning) explainOnPress(element, meaning);
+  if (drawing.is_open) element.setAttribute("open", "");
   if (drawing.is_current) element.setAttribute("aria-current", "page");
 
   if (element instanceof HTMLButtonElement) element.type = "button";

@@ -49,6 +49,7 @@ type Drawing = {
   verdict?: string | null;
   id?: string;
   dir?: string;
+  is_open?: boolean;
   is_current?: boolean;
   meaning?: string;
   label?: string;
