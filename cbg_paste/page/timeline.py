@@ -17,7 +17,7 @@ from cbg_paste.wording import count, sentence, seq_range
 def screen(visit: Visit) -> list[Child]:
     record = visit.answer.record
     assert record
-    events = [placed.event for chat in record.guests for placed in chat]
+    events = [placed.event for chat in record.loose_chats for placed in chat]
     steps = steps_of(record, [event for event in events if isinstance(event, Block)])
     subtitle = f"{count(len(record.backups), 'backup')}, the newest first."
     return [document.heading(visit, subtitle), _Tree(steps).drawn()]
