@@ -13,6 +13,7 @@ from cbg_paste import check_text
 from cbg_paste.blocks import broken_json, terminals
 from cbg_paste.blocks.finder import START_RULES, Finder, Found, find
 from cbg_paste.blocks.labels import Label
+from cbg_paste.blocks.lexer import Lexer
 from cbg_paste.blocks.objects import ObjectToken
 from cbg_paste.blocks.parser import Parser
 from cbg_paste.blocks.replies import ReplyBuilder
@@ -80,7 +81,7 @@ def test_changing_a_production_changes_the_answer(production, changed, text, bef
 
 LABELS = {"DELTA_LABEL": LABEL, "INLINE_LABEL": LABEL, "DRAFT_LABEL": DRAFT, "SAFE_LABEL": SAFE}
 BLOCKS = ["DELTA", "CUT_DELTA", "STATE"]
-KINDS = [*LABELS, *BLOCKS, "OBJECT", "TALK", "YAML", "MANGLED", "BANNER", "HEADING", "RULE"]
+KINDS = [*LABELS, *BLOCKS, "OBJECT", "TALK", "CAPTION", "YAML", "MANGLED", "BANNER", "HEADING", "RULE"]
 KINDS += ["OPENING_FENCE", "CLOSING_FENCE"]
 
 
@@ -233,6 +234,26 @@ def test_the_prefilter_never_changes_an_answer(seed):
             passed_over += 1
             assert unfiltered(text) == unfiltered(text, "assistant") == [], text
     assert passed_over > 250
+
+
+@pytest.mark.parametrize("role", [None, "assistant"])
+def test_passing_over_unrelated_code_changes_no_answer(role, monkeypatch):
+    rng = random.Random(0)
+    boxes = [
+        '```python\nx = {"days": loan.days}\n```',
+        '```\n{"a": 1}\n```',
+        f"```\n{DO_NOT_SAVE}\n```",
+        "```\n---\n```",
+    ]
+
+    def line():
+        return rng.choice([phrase(rng), phrase(rng), rng.choice(boxes), "Like so:", DELTA])
+
+    chats = ["\n".join(line() for _ in range(rng.randint(2, 9))) for _ in range(1000)]
+    passing_over = [find(text, role) for text in chats]
+    monkeypatch.setattr(Lexer, "_end_of_an_unrelated_box", lambda *_: None)
+    for text, expected in zip(chats, passing_over, strict=True):
+        assert find(text, role) == expected, text
 
 
 @pytest.mark.parametrize("value", [delta(1), state(1)], ids=["delta", "state"])

@@ -3,7 +3,7 @@
 `finder.find` is the way in. It takes one turn of a chat, or a whole text if `speakers` found no turns in it.
 
 `lexer` cuts the text into tokens: labels, banner lines, fences, talk, and one token for each object. A label that is
-only mentioned is talk, and `labels` tells which those are.
+only mentioned is talk, and `labels` tells which those are. So is a code box that has none of CBG's words.
 
 Python's `json` reads an object if it can. If it cannot, `broken_json` takes it apart with `grammar/json.lark`. Either
 way the result is a `tree.Node`, and `objects` says what its own members show it to be: a delta, a state, or neither.

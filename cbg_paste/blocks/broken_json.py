@@ -16,7 +16,9 @@ from cbg_paste.protocol import DELTA_TYPE, read_definition
 Tokens = list[Token | Node]
 
 _STRINGS = ("STRING", "LOOSE_STRING", "WRAPPED_STRING", "CUT_STRING", "SINGLE_QUOTED")
-_BRACKETS = {"OPEN": 1, "OPEN_ARRAY": 1, "CLOSE": -1, "CLOSE_ARRAY": -1}
+# What each adds to the depth.
+_BRACES = {"OPEN": 1, "CLOSE": -1}
+_BRACKETS = {**_BRACES, "OPEN_ARRAY": 1, "CLOSE_ARRAY": -1}
 
 _SQUARE_BRACKETS = re.compile(r"[\[\], ]+")
 _START_OF_A_STATE = re.compile(r'\{\s*"protocol"')
@@ -74,7 +76,7 @@ class BrokenJsonReader:
                 tokens[-1] = Token("EXCESS", "", tokens[-1].start, token.end)
             else:
                 tokens.append(token)
-            open_braces += (token.type == "OPEN") - (token.type == "CLOSE")
+            open_braces += _BRACES.get(token.type, 0)
             if has_start and open_braces == 0:
                 return _paired(tokens)
         return _paired(_without_talk(text, tokens))
@@ -88,15 +90,20 @@ class BrokenJsonReader:
                 return
             token: Token | Node = Token(kind, found[kind], *found.span(kind))
             if kind in _BRACKETS:
-                may_be_whole = _BRACKETS[kind] > 0 and token.start > start and depth < BLOCK_DEPTH
-                if may_be_whole and (whole := node_at(text, token.start)):
-                    token = whole
-                elif depth > BLOCK_DEPTH and (run := _SQUARE_BRACKETS.match(text, token.start)):
-                    token = Token("STRAY", run[0], *run.span())  # past the limit, they tell nothing more
-                else:
-                    depth = max(0, depth + _BRACKETS[kind])
+                token = _from_a_bracket(text, token, depth) if token.start > start else token
+                depth = max(0, depth + _BRACKETS.get(token.type, 0))
             yield token
             at = token.end
+
+
+def _from_a_bracket(text: str, bracket: Token | Node, depth: int) -> Token | Node:
+    """Return as much as can be one token at an inner bracket, which may be only the bracket."""
+    if depth > BLOCK_DEPTH:
+        run = _SQUARE_BRACKETS.match(text, bracket.start)  # past the limit, they tell nothing more
+        return Token("STRAY", run[0], *run.span()) if run else bracket
+    if depth < BLOCK_DEPTH and bracket.type in ("OPEN", "OPEN_ARRAY"):
+        return node_at(text, bracket.start) or bracket
+    return bracket
 
 
 def _starts_another_block(text: str, previous: Token | Node, token: Token | Node) -> bool:
@@ -125,7 +132,8 @@ def _without_talk(text: str, tokens: Tokens) -> Tokens:
         starts_a_line = text.find("\n", previous.end, token.start) >= 0
         if starts_a_line:
             before_the_line = index - 1
-        if shortened := _up_to_the_next_speaker(text, token):
+        shortened = _up_to_the_next_speaker(text, token)
+        if shortened:
             return [*tokens[:index], shortened]
         if starts_a_line:
             is_talk = token.type == "COMMENT"
@@ -133,11 +141,13 @@ def _without_talk(text: str, tokens: Tokens) -> Tokens:
             is_talk = token.is_bare and (previous.is_bare or previous.type == "DOTS")
         if is_talk:
             has_its_own_line = text.find("\n", tokens[before_the_line].end, token.start) >= 0
-            return tokens[: before_the_line + 1 if has_its_own_line else index - 1]
+            first_of_the_talk = before_the_line + 1 if has_its_own_line else index - 1
+            return tokens[:first_of_the_talk]
     return tokens
 
 
 def _last_that_is_surely_json(tokens: Tokens) -> int:
+    """Return the index of the last bracket, or of the colon after the last key in quotes."""
     for index in reversed(range(1, len(tokens))):
         kind = tokens[index].type
         ends_a_key = kind == "COLON" and tokens[index - 1].type in _STRINGS
@@ -180,6 +190,7 @@ def _paired(tokens: Tokens) -> Tokens:
 
 
 def _ends_in_a_key(tokens: Tokens) -> bool:
+    """Return whether the last token may be a key: it is a string or a word, and not the value of another key."""
     return tokens[-1].type in (*_STRINGS, "WORD") and tokens[-2].type != "COLON"
 
 
@@ -222,6 +233,7 @@ def _sketch(parts: list[Any]) -> dict[str, Any]:
 
 
 def _node(parts: list[Any], sketch: object, has_start: bool = True, has_end: bool = True) -> Node:
+    """Return the node that reaches from the first of the parts to the last, less any mail quoting at its end."""
     first, last = parts[0], parts[-1]
     if isinstance(first, Member):
         first = first.key

@@ -1,4 +1,7 @@
-"""Finds dossiers, and the words that go with a label in a text that may not say where its replies end."""
+"""Finds dossiers, and the words that go with a label in a text that may not say where its replies end.
+
+A dossier is the list of fields, such as "Target:" and "Mode:", in which the model proposes a change to the record.
+"""
 
 import re
 from collections.abc import Iterator
@@ -58,12 +61,14 @@ def paragraphs_around(text: str, label: Span, bounds: Span) -> Span:
 
 
 def _up(text: str, at: int, low: int, paragraphs: int) -> int:
+    """Return the place so many blank lines above this one, but not above `low`."""
     for _ in range(paragraphs):
         at = max(low, text.rfind("\n\n", low, max(low, at - 1)))
     return at
 
 
 def _down(text: str, at: int, high: int, paragraphs: int) -> int:
+    """Return the place after so many blank lines below this one, but not below `high`."""
     for _ in range(paragraphs):
         blank_line = text.find("\n\n", at, high)
         at = high if blank_line < 0 else blank_line + 2

@@ -1,13 +1,14 @@
-"""Finds the blocks and the marks of one message."""
+"""Finds the blocks and the possible signs of one message."""
 
 from functools import cache
+from itertools import chain, islice
 from operator import attrgetter
 
 from cbg_paste.blocks.labels import Label
 from cbg_paste.blocks.lexer import Lexer
 from cbg_paste.blocks.objects import Candidate, object_tokens
 from cbg_paste.blocks.replies import Found, ParsedBlock, ReplyBuilder
-from cbg_paste.blocks.signs import PossibleSign, Talk, clues, says_mode_a
+from cbg_paste.blocks.signs import PossibleSign, Talk, possible_signs, says_mode_a
 from cbg_paste.blocks.terminals import Terminals
 from cbg_paste.blocks.tree import node_at
 from cbg_paste.markers import has_marker
@@ -20,7 +21,7 @@ START_RULES = ["reply", "transcript", "surroundings"]
 
 
 def find(text: str, role: str | None = None) -> list[Found | PossibleSign]:
-    """Return the blocks and marks of one message, in reading order. Its lines must end in "\\n"."""
+    """Return the blocks and possible signs of one message, in reading order. Its lines must end in "\\n"."""
     if not has_marker(text):
         return []
     if block := _lone_block(text):
@@ -40,7 +41,7 @@ def _lone_block(text: str) -> Found | None:
 
 
 class Finder:
-    """Reads messages by `grammar/block.lark`, or by the text of another grammar. It takes no short cuts."""
+    """Reads messages by `grammar/block.lark`, or by the text of another grammar."""
 
     def __init__(self, grammar: str | None = None) -> None:
         from cbg_paste.blocks.parser import Parser  # Lark takes longer to import than a chat takes to read
@@ -50,11 +51,20 @@ class Finder:
 
     def find(self, text: str, role: str | None = None) -> list[Found | PossibleSign]:
         lexer = Lexer(text, self._terminals)
-        # Only a turn of the model is known to be one reply. The operator may paste a whole chat.
-        parsed = self._parser.parse(lexer.tokens(), "reply" if role == "assistant" else "transcript")
+        parsed = self._parse(lexer, role)
         blocks = sorted((block.found() for block in parsed), key=attrgetter("start"))
         talk = Talk(text, role, blocks, _labels_in_talk(lexer.labels.free, parsed), lexer.code)
-        return sorted([*blocks, *clues(talk)], key=attrgetter("start"))
+        return sorted([*blocks, *possible_signs(talk)], key=attrgetter("start"))
+
+    def _parse(self, lexer: Lexer, role: str | None) -> list[ParsedBlock]:
+        tokens = lexer.tokens()
+        first_two = list(islice(tokens, 2))
+        if len(first_two) == 1 and first_two[0].type == "TALK":
+            return []  # it is all talk
+        # Only a turn of the model is known to be one reply. The operator may paste a whole chat.
+        start_rule = "reply" if role == "assistant" else "transcript"
+        blocks: list[ParsedBlock] = self._parser.parse(chain(first_two, tokens), start_rule)
+        return blocks
 
 
 def _labels_in_talk(labels: list[Label], blocks: list[ParsedBlock]) -> list[Label]:

@@ -10,13 +10,17 @@ from cbg_paste.blocks.labels import Label, LabelReader
 from cbg_paste.blocks.objects import Candidate, ObjectToken, object_tokens, program_code
 from cbg_paste.blocks.terminals import LABELS, Terminals
 from cbg_paste.blocks.tree import Node, Token, node_at, trimmed_token
+from cbg_paste.markers import has_marker
 from cbg_paste.protocol import DELTA_TYPE
 
 _OPENING_MARKS = ("OPENING_FENCE", "BANNER", "HEADING")
+_AT_REST = ("", "DELTA", "STATE", "CLOSING_FENCE", "RULE")  # after these, no label or frame is waiting for its block
 
 _NO_OBJECT = re.compile(r"\{(?:(?!\n    )\s*+\{|\w++[{}])")  # "{{" or "{name}"
 _MAY_GO_ON = re.compile(r",|\s*[}\]]")  # after a closing brace
 _END_OF_A_BOX = r"[\s>]*+(?:```|~~~|\Z)"
+_NEXT_FENCE = r"(?m)```(?P<closing>(?<=\n```)$)?|~~~"
+_DO_NOT_SAVE = r"(?ai)do.not.save"
 _CODE_HEADER_SIZE = 100  # the most that a copied page may have between the label and its YAML
 
 
@@ -46,6 +50,7 @@ class Lexer:
         self._in_a_box = False
         self._banner: Token | None = None
         self._banner_is_filled = False
+        self._label_is_framed = False  # the last label stood in an open frame
 
     def tokens(self) -> Iterator[AnyToken]:
         return _labels_first(self._in_reading_order())
@@ -55,13 +60,16 @@ class Lexer:
         while found := self._terminals.next_mark(text, at):
             kind, start = str(found.lastgroup), found.start()
             at = found.end(kind)
-            if kind != "JSON_START":
+            if kind == "OPENING_FENCE" and (end_of_the_box := self._end_of_an_unrelated_box(start, at)):
+                at = end_of_the_box
+            elif kind != "JSON_START":
                 yield from self._mark(trimmed_token(kind, text, start, at))
             elif not _NO_OBJECT.match(text, start):
                 node = self._node(start)
                 at = node.end
                 yield from self._object(node)
-        yield from self._talk(len(text))
+        if not self._ends_in_the_foot_of_the_page():
+            yield from self._talk(len(text))
 
     # ---- Talk
 
@@ -88,7 +96,36 @@ class Lexer:
         self._follows_an_object = False
         self._stacked.clear()
         is_under_a_mark = self._previous in _OPENING_MARKS or self._previous == "DELTA_LABEL"
-        return [self._as_other_content(talk) if is_under_a_mark else talk]
+        if is_under_a_mark:
+            talk = self._as_other_content(talk)
+        if self._is_a_caption(talk):
+            talk = talk._replace(type="CAPTION")
+        return [talk]
+
+    def _is_a_caption(self, talk: Token) -> bool:
+        if talk.type != "TALK" or self._previous != "DELTA_LABEL" or self._label_is_framed:
+            return False
+        return bool(self._terminals["CAPTION"].fullmatch(talk.text))
+
+    def _end_of_an_unrelated_box(self, start: int, inside: int) -> int | None:
+        """Return the end of the code box that opens here, if it stands amid talk and has none of CBG's words.
+
+        Such a box is only more talk. Passing over it saves taking apart each brace of somebody's program.
+        """
+        if self._previous not in _AT_REST or self._in_a_box or self._banner or not self._has_talk(start):
+            return None
+        fence = re.compile(_NEXT_FENCE).search(self._text, inside)
+        if not fence or not fence["closing"]:
+            return None
+        box = self._text[inside : fence.start()]
+        # The prefilter has no need to know DO NOT SAVE, which matters only beside a block.
+        return None if has_marker(box) or re.search(_DO_NOT_SAVE, box) else fence.end()
+
+    def _ends_in_the_foot_of_the_page(self) -> bool:
+        """Return whether all that follows the last object is the line that ChatGPT's page has under every chat."""
+        if not self._follows_an_object or not self._has_talk(len(self._text)):
+            return False
+        return bool(self._terminals["PAGE_FOOT"].match(self._text, self._words_start or 0))
 
     def _as_other_content(self, talk: Token) -> Token:
         """Return the token for talk under a mark, which may show a delta that is no longer JSON."""
@@ -169,6 +206,7 @@ class Lexer:
             self._banner = None
         elif isinstance(token, Label):
             self._stacked.add(mark.type)
+            self._label_is_framed = self._in_a_box or self._banner is not None
             self._follows_an_object = False
         return tokens
 

@@ -114,7 +114,7 @@ class ReplyBuilder:
 
     def draft(self, items: list[Any]) -> Blocks:
         labels = _first(Labels, items)
-        is_right_above = items[0] is labels and items[1] is not None
+        is_right_above = items[0] is labels and type(items[1]) is list
         return _labelled(_blocks(items), labels, is_far=not is_right_above)
 
     safe = label_below = draft
@@ -131,6 +131,10 @@ class ReplyBuilder:
         labels = items[0]
         label = next(label for label in labels if label.name == DELTA_LABEL)
         return _labelled([ParsedBlock(label, "frame only", [])], labels) + _blocks(items)
+
+    def last_state(self, items: list[Any]) -> Blocks:
+        _labels, *lead, _state, _end = items
+        return self.backup(items) if lead == ["caption"] else self.missing(items)
 
     def not_json(self, items: list[Any]) -> Blocks:
         labels, content, *rest = items
@@ -166,8 +170,10 @@ class ReplyBuilder:
 
     transcript = blocks = open = unused = reply
 
-    def talk(self, items: list[Any]) -> None:
-        """Keep nothing of talk, however much there is."""
+    def talk(self, items: list[Any]) -> str:
+        """Keep nothing of talk but its kind, however much there is."""
+        is_a_caption = isinstance(items[0], Token) and items[0].type == "CAPTION"
+        return "caption" if is_a_caption else "talk"
 
 
 def _first(kind: type, items: list[Any]) -> Any:

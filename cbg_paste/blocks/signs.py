@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from heapq import merge
-from itertools import groupby, islice
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
@@ -22,7 +21,7 @@ _NO_WORDS = r"(?:\W|(?<=[`~])[a-z]+)*+"  # between two parts of a frame
 
 
 class PossibleSign(NamedTuple):
-    """A mark. Whether it is a sign depends on the chat around it, and on the candidate."""
+    """One of CBG's marks in the talk. Whether it is a sign depends on the chat around it."""
 
     start: int
     kind: SignKind | Literal["dossier"]
@@ -35,12 +34,14 @@ class Talk:
 
     def __init__(self, text: str, role: str | None, blocks: list[Found], labels: list[Label], code: list[Span]) -> None:
         self.text = text
-        self._code = code
-        edges = [0, *(edge for block in blocks for edge in (block.start, block.end)), len(text)]
-        self.spans: list[Span] = list(zip(edges[::2], edges[1::2], strict=True))
         self.labels = labels
+        self._code = code
+        starts = [0, *(block.end for block in blocks)]
+        ends = [*(block.start for block in blocks), len(text)]
+        self.spans: list[Span] = list(zip(starts, ends, strict=True))
         self.is_one_turn = role is not None
-        self.is_a_turn_with_a_delta = self.is_one_turn and any(b.shape == "delta" and b.node for b in blocks)
+        has_a_delta = any(block.shape == "delta" and block.node for block in blocks)
+        self.is_a_turn_with_a_delta = self.is_one_turn and has_a_delta
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """Yield each match between the blocks. Its `endpos` is the end of its stretch of talk."""
@@ -56,6 +57,12 @@ class Talk:
         """Return the stretch of talk in which a place lies."""
         return self.spans[bisect_left(self.spans, (at + 1, 0)) - 1]
 
+    def line_end(self, at: int) -> int:
+        """Return where the line of a place ends, or its stretch of talk if that ends sooner."""
+        _, span_end = self.span_at(at)
+        line_break = self.text.find("\n", at, span_end)
+        return span_end if line_break < 0 else line_break
+
     def around(self, index: int) -> Span:
         """Return the words that go with one of the labels. They never reach past another label or a block."""
         label = self.labels[index]
@@ -63,12 +70,14 @@ class Talk:
         before, after = self._neighbours[index]
         if before:
             low = max(low, before.end)
-        ends_the_turn = after and self.is_one_turn and not self.text[after.end : after.end + 40].strip()
-        if after and not ends_the_turn:
+        if after and not self._ends_the_turn(after):
             high = min(high, after.start)
         if self.is_one_turn and (low, high) == (0, len(self.text)):
             return low, high
         return paragraphs_around(self.text, (label.start, label.end), (low, max(high, label.end)))
+
+    def _ends_the_turn(self, label: Label) -> bool:
+        return self.is_one_turn and not self.text[label.end : label.end + 40].strip()
 
     @cached_property
     def _neighbours(self) -> list[tuple[Label | None, Label | None]]:
@@ -113,8 +122,10 @@ def _seq_beside_the_key(text: str, key: re.Match[str]) -> int | None:
     words, first, link, second = beside.groups()
     if not second:
         return int(first)
-    goes_up_by_one = words.strip(" `*:") and int(second) == int(first) + 1
-    return int(second if goes_up_by_one or re.fullmatch(_ARROW, link) else first)
+    if re.fullmatch(_ARROW, link):
+        return int(second)
+    is_a_step_in_words = words.strip(" `*:") and int(second) == int(first) + 1
+    return int(second if is_a_step_in_words else first)
 
 
 def _highest_in_its_column(text: str, heading: re.Match[str]) -> int | None:
@@ -143,15 +154,18 @@ _STARTS_AN_ITEM = rf"(?:(?:\A|\n)(?:[^\w\n]|\d)*|(?<![a-z])[Tt]ype{_PUNCTUATION}
 
 def name_with_a_seq(talk: Talk) -> Iterator[PossibleSign]:
     """Yield each place where the type's name has a seq, and starts a line, an item or a row, or is a file's name."""
-    text = talk.text
     for name in talk.matches(_NAME):
-        seq = None
-        if in_a_file_name := re.compile(_IN_A_FILE_NAME).match(text, name.end(), name.endpos):
-            seq = int(in_a_file_name[1])
-        elif re.compile(_STARTS_AN_ITEM).search(text, max(0, name.start() - 50), name.start()):
-            seq = _seq_beside_the_name(text, name.end(), name.endpos)
+        seq = _seq_of_the_name(talk.text, name)
         if seq is not None and not talk.is_code(name.start()):
             yield PossibleSign(name.start(), "name", seq)
+
+
+def _seq_of_the_name(text: str, name: re.Match[str]) -> int | None:
+    in_a_file_name = re.compile(_IN_A_FILE_NAME).match(text, name.end(), name.endpos)
+    if in_a_file_name:
+        return int(in_a_file_name[1])
+    starts_an_item = re.compile(_STARTS_AN_ITEM).search(text, max(0, name.start() - 50), name.start())
+    return _seq_beside_the_name(text, name.end(), name.endpos) if starts_an_item else None
 
 
 def _seq_beside_the_name(text: str, start: int, end: int) -> int | None:
@@ -163,7 +177,8 @@ def delta_label_at_the_head(talk: Talk) -> Iterator[PossibleSign]:
     """Yield each delta label that starts a line and has no block. The subject of a sentence counts only with a seq."""
     for label in talk.labels:
         if label.name == DELTA_LABEL and label.starts_line:
-            seq = _seq_beside_the_name(talk.text, label.end, talk.span_at(label.start)[1])
+            _, end_of_the_talk = talk.span_at(label.start)
+            seq = _seq_beside_the_name(talk.text, label.end, end_of_the_talk)
             if seq is not None or not label.is_subject:
                 yield PossibleSign(label.start, "label", seq)
 
@@ -216,45 +231,43 @@ def says_mode_a(label: PossibleSign, dossier: PossibleSign) -> bool:
 
 # ---- All of them
 
-_MOST_MARKS_IN_A_LINE = 100
+_MOST_SIGNS_IN_A_LINE = 100
 _RULES_FOR_WORDS = (state_seq_with_a_number, name_with_a_seq)
 _RULES_FOR_LABELS = (delta_label_at_the_head, a_dossier, safe_to_save)
 
 
-def clues(talk: Talk) -> Iterator[PossibleSign]:
-    """Yield the marks in reading order."""
+def possible_signs(talk: Talk) -> Iterator[PossibleSign]:
+    """Return what the rules find, in reading order."""
     rules = _RULES_FOR_WORDS + _RULES_FOR_LABELS if talk.labels else _RULES_FOR_WORDS
-    marks = merge(*(rule(talk) for rule in rules), key=attrgetter("start"))
-    return _thinned_out(talk, _outside_drafts(talk, marks))
+    signs: Iterator[PossibleSign] = iter(merge(*(rule(talk) for rule in rules), key=attrgetter("start")))
+    if talk.labels:
+        signs = _outside_drafts(talk, signs)
+    return _thinned_out(talk, signs)
 
 
-def _outside_drafts(talk: Talk, marks: Iterator[PossibleSign]) -> Iterator[PossibleSign]:
-    """Yield the marks that are in no reply labelled DRAFT or DO NOT SAVE. A draft's dossier may be passed later."""
+def _outside_drafts(talk: Talk, signs: Iterator[PossibleSign]) -> Iterator[PossibleSign]:
+    """Yield the signs that are in no reply labelled DRAFT or DO NOT SAVE. A draft's dossier may be passed later."""
     drafts = (talk.around(index) for index, label in enumerate(talk.labels) if label.name in REJECTING_LABELS)
-    start = end = 0
-    for mark in marks:
-        while end <= mark.start:
-            start, end = next(drafts, (len(talk.text), len(talk.text) + 1))
-        if mark.kind == "dossier" or mark.start < start:
-            yield mark
+    past_the_text = (len(talk.text), len(talk.text) + 1)
+    draft_start = draft_end = 0
+    for sign in signs:
+        while draft_end <= sign.start:
+            draft_start, draft_end = next(drafts, past_the_text)
+        if sign.kind == "dossier" or sign.start < draft_start:
+            yield sign
 
 
-def _thinned_out(talk: Talk, marks: Iterator[PossibleSign]) -> Iterator[PossibleSign]:
-    """Yield the marks. Past the first hundred of a line, only the highest of each kind is kept."""
-    line_end = -1
-
-    def end_of_its_line(mark: PossibleSign) -> int:
-        nonlocal line_end
-        if mark.start > line_end:
-            _, span_end = talk.span_at(mark.start)
-            line_break = talk.text.find("\n", mark.start, span_end)
-            line_end = span_end if line_break < 0 else line_break
-        return line_end
-
-    for _, line in groupby(marks, end_of_its_line):
-        yield from islice(line, _MOST_MARKS_IN_A_LINE)
-        highest: dict[str, PossibleSign] = {}
-        for mark in line:  # noqa: B031
-            if (mark.seq or 0) >= (highest.get(mark.kind, mark).seq or 0):
-                highest[mark.kind] = mark
-        yield from sorted(highest.values(), key=attrgetter("start"))
+def _thinned_out(talk: Talk, signs: Iterator[PossibleSign]) -> Iterator[PossibleSign]:
+    """Yield the signs. Past the first hundred of a line, only the highest of each kind is kept, to bound the memory."""
+    line_end, in_this_line = -1, 0
+    highest: dict[str, PossibleSign] = {}
+    for sign in signs:
+        if sign.start > line_end:
+            yield from sorted(highest.values(), key=attrgetter("start"))
+            line_end, in_this_line, highest = talk.line_end(sign.start), 0, {}
+        in_this_line += 1
+        if in_this_line <= _MOST_SIGNS_IN_A_LINE:
+            yield sign
+        elif (sign.seq or 0) >= (highest.get(sign.kind, sign).seq or 0):
+            highest[sign.kind] = sign
+    yield from sorted(highest.values(), key=attrgetter("start"))

@@ -1,30 +1,49 @@
-"""Splits a transcript at its speaker lines. They are known by their shape and their turns, in any language."""
+"""Splits a transcript into turns at its speaker tags, such as "You said:" and "## Response:".
+
+The tags are known by their shape and by taking turns, so they may be in any language. First every start of a line
+that could be a tag is listed. If one of them names the model, the operator's is the one of the same shape that takes
+turns with it. If none does, any two of one shape that take turns will do.
+"""
 
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
-from itertools import chain, combinations, pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from cbg_paste.blocks.dossiers import Span
 from cbg_paste.cursor import Cursor
 from cbg_paste.model import Aside, Message
 from cbg_paste.sources.reasoning import reasoning_spans
 
 # A few words that start a line, as in "You said:", "## Prompt:" or "**User**". A key of YAML or code is none.
-_WORDS = r"(?:user|human|assistant)\b|(?![a-z]+[:_ ])[^\W\d][^\n:：*\"{}\[\],;|=]{0,30}+"
-_TAG = re.compile(rf"\n(?! *+[\"{{}}\]])([ >#*_]{{0,8}}+)({_WORDS})[* ]*+([:：]|(?=\n))[*_ ]*+(?=(\n?))")
-_NAMES_THE_MODEL = re.compile(r"(?i)chatgpt|claude|\bassistant\b|\bgpt-").search
+_NAME = r"(?:user|human|assistant)\b|(?![a-z]+[:_ ])[^\W\d][^\n:：*\"{}\[\],;|=]{0,30}+"
+_TAG = re.compile(
+    r"\n(?! *+[\"{}\]])"  # not a line of JSON
+    r"(?P<decoration>[ >#*_]{0,8}+)"
+    rf"(?P<name>{_NAME})[* ]*+"
+    r"(?P<colon>[:：]|(?=\n))[*_ ]*+"
+    r"(?=(?P<line_break>\n?))"
+)
+_MODELS_NAME = r"(?i)chatgpt|claude|\bassistant\b|\bgpt-"
 _MOST_WORDS = 4
-_A_FRAMES_WORDS = r"STATE DELTA[^\]\n]*\]|CANON_STATE_DELTA\W*\n|Please use this to restore session context\."
-_END_OF_A_FRAME = rf"\A(?:[\W_]*(?:{_A_FRAMES_WORDS}))*(?:\W*\n)?"
-_FOOT_OF_THE_PAGE = r"(?:\n\n\w[\w ]{0,40}\n?)?(?:\A|\n)[^\n]{0,40}ChatGPT[^\n]{0,120}\Z"  # "... can make mistakes"
+
+
+class _Shape(NamedTuple):
+    """How a tag is set. The two speakers of a transcript have the same."""
+
+    decoration: str
+    has_colon: bool
+    is_alone: bool  # on its line
+
+    @property
+    def stands_out(self) -> bool:
+        return self.has_colon or bool(self.decoration.strip())
 
 
 class _Tag(NamedTuple):
     name: str
-    decoration: str
-    has_colon: bool
-    is_alone: bool
+    shape: _Shape
 
 
 class _Cut(NamedTuple):
@@ -36,19 +55,22 @@ class _Cut(NamedTuple):
     aside: Aside | None = None
 
 
-Tags = dict[_Tag, list[tuple[int, int]]]  # each with its extents
+Tags = dict[_Tag, list[Span]]  # each with the places where it stands
 
 
 def turns(message: Message) -> Iterator[Message]:
     """Yield a message's turns, with reasoning as a turn of its own. A message whose role is known has no others."""
-    text = message.text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in message.text else message.text
-    speakers = [] if message.origin.role else _speakers(text)
+    text = message.text
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    speakers = [] if message.origin.role else _cuts_at_speakers(text)
     reasoning = reasoning_spans(text)
     if not speakers and not reasoning:
-        yield from [message._replace(text=text)] if text else []
+        if text:
+            yield message._replace(text=text)
         return
     cursor = Cursor(text, message.origin.line, message.origin.column)
-    cuts = [_Cut(0, 0, message.origin.role), *(_Cut(*speaker) for speaker in speakers), _Cut(len(text), 0, None)]
+    cuts = [_Cut(0, 0, message.origin.role), *speakers, _Cut(len(text), 0, None)]
     for cut, following in pairwise(_with_reasoning(cuts, reasoning)):
         if cut.end < following.start:
             line, column = cursor.move_to(cut.end)
@@ -77,66 +99,102 @@ def _with_reasoning(cuts: list[_Cut], reasoning: list[tuple[int, int | None]]) -
     yield from waiting
 
 
-def _tags(text: str) -> Tags:
-    """Every line's start that has the shape of a speaker's tag."""
+# ---- Which tags are the speakers'
+
+
+def _cuts_at_speakers(text: str) -> list[_Cut]:
+    """Return a cut at each speaker's tag. With only the model's tags a turn may hold both sides, so it has no role."""
+    tags = _possible_tags(text)
+    model = _tag_that_names_the_model(tags)
+    if model:
+        user = _partner_of(model, tags)
+    else:
+        user, model = _pair_that_takes_turns(text, tags)
+    cuts = []
+    if user:
+        cuts += [_Cut(start, end, "user") for start, end in tags[user]]
+    if model:
+        cuts += [_Cut(start, end, "assistant" if user else None) for start, end in tags[model]]
+    return sorted(cuts)
+
+
+def _possible_tags(text: str) -> Tags:
+    """Return every start of a line that has the shape of a speaker's tag."""
+    # The pattern starts at a line break, which is fast to search for. So the first line is lent one.
+    spans: dict[tuple[str, ...], list[Span]] = defaultdict(list)
+    if first := _TAG.match(f"\n{text[:1000]}"):
+        spans[first.groups()].append((0, first.end("line_break") - 1))
+    for found in _TAG.finditer(text):
+        spans[found.groups()].append((found.start() + 1, found.end("line_break")))
+
     tags: Tags = defaultdict(list)
-    first = _TAG.match(f"\n{text[:1000]}")
-    for found in chain([first] if first else [], _TAG.finditer(text)):
-        decoration, name, colon, line_end = found.groups()
-        tag = _Tag(name.rstrip(" _\xa0\u202f"), decoration, bool(colon), bool(line_end))
-        if tag.name.count(" ") < _MOST_WORDS and (colon or not name.endswith(".")):
-            tags[tag].append((0, found.end(4) - 1) if found is first else (found.start() + 1, found.end(4)))
+    for (decoration, name, colon, line_break), own_spans in spans.items():
+        name = name.rstrip(" _\xa0\u202f")
+        is_a_sentence = name.count(" ") >= _MOST_WORDS or (name.endswith(".") and not colon)
+        if not is_a_sentence:
+            tag = _Tag(name, _Shape(decoration, bool(colon), bool(line_break)))
+            tags[tag] = sorted(tags[tag] + own_spans)
     return tags
 
 
-def _speakers(text: str) -> list[tuple[int, int, str | None]]:
-    """The extent of each speaker's tag, and the role. With only the model's tags, a turn may hold both sides."""
-    spans = _tags(text)
-    named = [tag for tag in spans if _is_the_model(tag, len(spans[tag]))]
-    model = max(named, key=lambda tag: (tag.has_colon, len(spans[tag])), default=None)
-    user, model = (_other_side(model, spans), model) if model else _taking_turns(text, spans)
-    sides = {user: "user", model: "assistant" if user else None}
-    return sorted((start, end, role) for tag, role in sides.items() if tag for start, end in spans[tag])
+def _tag_that_names_the_model(tags: Tags) -> _Tag | None:
+    """Return the likeliest tag with a model's name. A bare "ChatGPT" that stands only once is the page's title."""
+    named = [tag for tag in tags if re.search(_MODELS_NAME, tag.name)]
+    likely = [tag for tag in named if tag.shape.stands_out or len(tags[tag]) > 1]
+    return max(likely, key=lambda tag: (tag.shape.has_colon, len(tags[tag])), default=None)
 
 
-def _is_the_model(tag: _Tag, times: int) -> bool:
-    return bool(_NAMES_THE_MODEL(tag.name)) and (tag.has_colon or times > 1 or bool(tag.decoration.strip()))
-
-
-def _other_side(model: _Tag, spans: Tags) -> _Tag | None:
-    """The tag of the same shape that is most often followed by the model's, if the two take turns half the time."""
-    alike = sorted((tag for tag in spans if tag != model and tag[1:] == model[1:]), key=lambda tag: -len(spans[tag]))
-    scores = {tag: _handovers(spans[tag], spans[model]) for tag in alike[:12]}
-    best = max(scores, key=lambda tag: (scores[tag], -spans[tag][0][0]), default=None)
-    if not best or not scores[best]:
+def _partner_of(model: _Tag, tags: Tags) -> _Tag | None:
+    """Return the tag of the model's shape that the model most often answers, if the two take turns half the time."""
+    alike = [tag for tag in tags if tag != model and tag.shape == model.shape]
+    commonest = sorted(alike, key=lambda tag: -len(tags[tag]))[:12]
+    answered = {tag: _times_followed(tags[tag], tags[model]) for tag in commonest}
+    if not any(answered.values()):
         return None
-    changes = scores[best] + _handovers(spans[model], spans[best])
-    return best if changes >= min(len(spans[model]), len(spans[best])) else None
+    earliest_first = sorted(commonest, key=lambda tag: tags[tag][0])
+    best = max(earliest_first, key=lambda tag: answered[tag])
+    changes_of_speaker = answered[best] + _times_followed(tags[model], tags[best])
+    return best if changes_of_speaker >= min(len(tags[model]), len(tags[best])) else None
 
 
-def _handovers(one: list[tuple[int, int]], other: list[tuple[int, int]]) -> int:
-    """How often the next turn after one's is the other's."""
-    order = sorted([*((start, 0) for start, _ in one), *((start, 1) for start, _ in other)])
-    return sum(first[1] < second[1] for first, second in pairwise(order))
-
-
-def _taking_turns(text: str, spans: Tags) -> tuple[_Tag | None, _Tag | None]:
-    """With no model named: two lines of one shape that alternate. The labels are on the model's side."""
-    lines = Counter({tag: len(own) for tag, own in spans.items() if tag.is_alone and len(own) > 1})
-    marked = [tag for tag, _ in lines.most_common(8) if tag.has_colon or tag.decoration.strip()]
-    for one, other in combinations(marked, 2):
-        if one[1:] == other[1:] and _handovers(spans[one], spans[other]) >= max(2, 0.8 * lines[one] - 1):
-            starts = sorted((start, tag) for tag in (one, other) for start, _ in spans[tag])
-            labels = {one: 0, other: 0}
-            for (start, tag), (end, _) in pairwise([*starts, (len(text), one)]):
-                labels[tag] += text.count("[STATE DELTA", start, end) + text.count("[DRAFT", start, end)
-            user, model = sorted((one, other), key=lambda tag: (labels[tag], spans[tag][0]))
-            return user, model
+def _pair_that_takes_turns(text: str, tags: Tags) -> tuple[_Tag | None, _Tag | None]:
+    """Return the operator's tag and the model's, where none names the model: two lines of one shape that alternate."""
+    times = Counter({tag: len(spans) for tag, spans in tags.items() if tag.shape.is_alone and len(spans) > 1})
+    commonest = [tag for tag, _ in times.most_common(8) if tag.shape.stands_out]
+    for one, other in combinations(commonest, 2):
+        nearly_always = max(2, 0.8 * times[one] - 1)
+        if one.shape == other.shape and _times_followed(tags[one], tags[other]) >= nearly_always:
+            return _operator_first(text, one, other, tags)
     return None, None
 
 
+def _operator_first(text: str, one: _Tag, other: _Tag, tags: Tags) -> tuple[_Tag, _Tag]:
+    """Return two tags in order. The model is the one with more of CBG's labels, or else the one that speaks second."""
+    speakers = {start: tag for tag in (one, other) for start, _ in tags[tag]}
+    labels = {one: 0, other: 0}
+    for start, end in pairwise([*sorted(speakers), len(text)]):
+        labels[speakers[start]] += text.count("[STATE DELTA", start, end) + text.count("[DRAFT", start, end)
+    user, model = sorted((one, other), key=lambda tag: (labels[tag], tags[tag][0]))
+    return user, model
+
+
+def _times_followed(one: list[Span], other: list[Span]) -> int:
+    """Return how often the next turn after one speaker's is the other's."""
+    speakers = dict.fromkeys(one, "one") | dict.fromkeys(other, "other")
+    in_order = [speakers[span] for span in sorted(speakers)]
+    return list(pairwise(in_order)).count(("one", "other"))
+
+
+# ---- What a copy has around its last reply
+
+_WORDS_OF_A_FRAME = r"STATE DELTA[^\]\n]*\]|CANON_STATE_DELTA\W*\n|Please use this to restore session context\."
+_END_OF_A_FRAME = rf"\A(?:[\W_]*(?:{_WORDS_OF_A_FRAME}))*(?:\W*\n)?"
+_FOOT_OF_THE_PAGE = r"(?:\n\n\w[\w ]{0,40}\n?)?(?:\A|\n)[^\n]{0,40}ChatGPT[^\n]{0,120}\Z"  # "... can make mistakes"
+_EDGE = 400  # neither is longer
+
+
 def without_furniture(text: str) -> str:
-    """A transcript's last reply, without the end of a block's frame and the foot of ChatGPT's page."""
-    text = re.sub(_END_OF_A_FRAME, "", text[:400]) + text[400:]
-    text = text[:-400] + re.sub(_FOOT_OF_THE_PAGE, "", text[-400:])
-    return text.strip() if re.search(r"\w", text[:400]) else ""
+    """Return a transcript's last reply, without the end of a block's frame and the foot of ChatGPT's page."""
+    text = re.sub(_END_OF_A_FRAME, "", text[:_EDGE]) + text[_EDGE:]
+    text = text[:-_EDGE] + re.sub(_FOOT_OF_THE_PAGE, "", text[-_EDGE:])
+    return text.strip() if re.search(r"\w", text[:_EDGE]) else ""

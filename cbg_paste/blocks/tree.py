@@ -1,4 +1,7 @@
-"""An object or array as a tree, whether it is valid JSON or broken."""
+"""An object or array as a tree, whether it is valid JSON or broken.
+
+Whatever `json` can read is one `Node` with no parts, however large it is. Only what is broken is taken apart.
+"""
 
 import json
 from collections.abc import Iterator
@@ -61,6 +64,8 @@ class Node(NamedTuple):
 
 
 class Member(NamedTuple):
+    """A key with its value, in an object that is broken."""
+
     key: Token
     colon: Token
     content: Token | Node | None = None  # None if it was cut off
@@ -102,6 +107,7 @@ def children(text: str, node: Node) -> Iterator[tuple[str, Node]]:
             if inner:
                 yield step if isinstance(step, str) else "", inner
     for part in node.parts:
-        key, child = (part.key.value, part.content) if isinstance(part, Member) else ("", part)
-        if isinstance(child, Node):
-            yield key, child
+        if isinstance(part, Node):
+            yield "", part
+        elif isinstance(part, Member) and isinstance(part.content, Node):
+            yield part.key.value, part.content
