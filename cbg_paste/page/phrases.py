@@ -7,7 +7,7 @@ from cbg_paste.page.elements import Child, element, quoted
 from cbg_paste.present.review import difference
 from cbg_paste.present.view import Part
 from cbg_paste.recovery.differences import Change
-from cbg_paste.recovery.entries import is_revoked, text_of
+from cbg_paste.recovery.entries import id_of, is_revoked, list_of, text_of
 from cbg_paste.wording import chat_name, count, date_of, day
 
 _NOUNS = {
@@ -48,6 +48,15 @@ def chat_of(origin: Origin) -> str:
     if origin.save and origin.save.time and not has_a_title:
         return f"a chat that was remembered on {day(date.fromtimestamp(origin.save.time))}"
     return chat_name(origin)
+
+
+def noun_of(entry: Json) -> str:
+    return _NOUNS[list_of(entry).noun]
+
+
+def name_of(entry: Json) -> str:
+    """Return "Approval AD-2"."""
+    return f"{noun_of(entry)} {id_of(entry)}"
 
 
 def dotted(*parts: str) -> str:

@@ -11,6 +11,7 @@ from pkgutil import walk_packages
 from typing import get_args
 
 import cbg_paste
+from cbg_paste.folders import cache_folder
 from cbg_paste.page.session import Session
 from cbg_paste.page.state import Tab
 
@@ -22,7 +23,7 @@ _NEVER_NEEDED = (  # of the standard library: for developers, servers and termin
 
 
 def run_the_samples(samples: str) -> None:
-    """Draw every tab of every sample, which imports all that a first verdict needs."""
+    """Draw every tab of every sample, which imports all that a first verdict needs and fills the grammar's cache."""
     for name in sorted(os.listdir(samples)):
         session = Session("/tmp")
         batch = {"version": name, "paths": [os.path.join(samples, name)], "is_a_paste": False}
@@ -31,6 +32,8 @@ def run_the_samples(samples: str) -> None:
             session.show(order)
         session.remember(order)
         session.zip(order)
+    if not cache_folder() or not os.listdir(cache_folder()):
+        raise RuntimeError("the grammar's tables were not kept, so the page would compile them at each start")
 
 
 def import_everything() -> None:

@@ -19,7 +19,16 @@ from cbg_paste.page.elements import (
 )
 from cbg_paste.page.glossary import term
 from cbg_paste.page.handing import asking_the_old_chat
-from cbg_paste.page.phrases import approvals_in, chat_of, day_of, dotted, marked_difference, number_and_day
+from cbg_paste.page.phrases import (
+    approvals_in,
+    chat_of,
+    day_of,
+    dotted,
+    marked_difference,
+    name_of,
+    noun_of,
+    number_and_day,
+)
 from cbg_paste.page.state import Visit
 from cbg_paste.recovery.entries import id_of, plain, text_of, words_of
 from cbg_paste.recovery.questions import KINDS, Question
@@ -148,11 +157,14 @@ def _open(visit: Visit, question: Question) -> Json:
 
 
 def _caption(question: Question) -> str:
-    if question.was and question.now:
-        return "What changed" if question.in_order[0] is question.was else "Changed there, but not in your record"
-    if question.was:
-        return "Missing from your record"
-    return "Now in your record" if question.now else "In the chat"
+    """Return where an entry stands. One that is in the record is named by its id, as a decision would name it."""
+    was, now = question.was, question.now
+    if was and now:
+        is_from_elsewhere = question.in_order[0] is now
+        return f"{name_of(now)} changed" + (" there, but not in your record" if is_from_elsewhere else "")
+    if was:
+        return f"{noun_of(was)} missing from your record"
+    return f"{name_of(now)}, now in your record" if now else "In the chat"
 
 
 def _decided_in_talk(visit: Visit, question: Question) -> Json:
@@ -199,6 +211,8 @@ def _other_ways(visit: Visit, questions: list[Question]) -> list[Child]:
         ways.append(element("p.faint", "That chat does not have your record. Start another one with the backup."))
     if first.kind == "left-out":
         ways.append(buttons(go_button("Count that chat too", record=None)))
+    if first.kind == "unsure":
+        ways.append(element("p.faint", "The Record tab shows all that is in it."))
     if first.kind in _MAY_BE_TYPED:
         unreadable = [question.id for question in questions if not question.can_restore]
         adding = reply_button("Add to my record", accept=unreadable)

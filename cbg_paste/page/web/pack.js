@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { loadPyodide } from "pyodide";
+import { ENVIRONMENT, HOME, install } from "./disk.js";
 
 // Node would print all of Pyodide's one line of source above the message.
 process.on("uncaughtException", (error) => {
@@ -15,13 +16,13 @@ const common = { bundle: true, minify: true, logLevel: "error", outdir: folder }
 await build({ ...common, entryPoints: ["main.js", "style.css"], target: ["chrome98", "firefox98", "safari15.4"] });
 await build({ ...common, entryPoints: ["worker.js"], format: "esm", external: ["node:*", "ws"] });
 
-const env = { HOME: "/home/page", PYTHONPATH: "/site", PYTHONDONTWRITEBYTECODE: "1", LEFT_OUT: leftOut.join(" ") };
-const python = await loadPyodide({ env });
+const python = await loadPyodide({ env: { ...ENVIRONMENT, LEFT_OUT: leftOut.join(" ") } });
 const { FS } = python;
-for (const [path, source] of JSON.parse(readFileSync(join(folder, "given.json"), "utf8"))) {
-  FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-  FS.writeFile(path, readFileSync(source));
-}
+const given = JSON.parse(readFileSync(join(folder, "given.json"), "utf8"));
+install(
+  FS,
+  given.map(([path, source]) => [path, new Uint8Array(readFileSync(source))]),
+);
 const made = python.runPython(`
 import sys
 from pathlib import Path
@@ -32,7 +33,7 @@ precompile.run_the_samples("/samples")
 used = precompile.imported_files()
 precompile.import_everything()
 precompile.compile_files(used, "/site", next(path for path in sys.path if path.endswith(".zip")), "/tmp/stdlib.zip")
-sorted(str(path) for top in ("/site", "/home/page") for path in Path(top).rglob("*") if path.is_file())
+sorted(str(path) for top in ("/site", "${HOME}") for path in Path(top).rglob("*") if path.is_file())
 `);
 
 // One line that lists each file with its size, and then the files.

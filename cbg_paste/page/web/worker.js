@@ -1,6 +1,7 @@
 // Runs the Python package. The first message has the packed parts, and each later one is an order.
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
+import { ENVIRONMENT, install } from "./disk.js";
 import { unzipped } from "./packed.js";
 
 const GIVEN = "/given";
@@ -47,10 +48,10 @@ async function start(parts) {
     indexURL: "file:///pyodide/",
     createPyodideModule,
     lockFileContents: JSON.stringify({ info: { abi_version: "2026_0" }, packages: {} }),
-    env: { HOME: "/home/page", PYTHONPATH: "/site", PYTHONDONTWRITEBYTECODE: "1" },
+    env: ENVIRONMENT,
   });
   const FS = /** @type {any} */ (python.FS);
-  install(FS, new Uint8Array(await files));
+  install(FS, filesIn(new Uint8Array(await files)));
   adaptReads(FS);
   FS.mkdir(GIVEN);
   // The working folder will hold the user's files, and none of them may ever be imported.
@@ -62,14 +63,14 @@ async function start(parts) {
 }
 
 /**
- * @param {any} FS
+ * Gives each file's path and content.
  * @param {Uint8Array} bytes as `pack.js` wrote them
+ * @returns {Generator<[string, Uint8Array]>}
  */
-function install(FS, bytes) {
+function* filesIn(bytes) {
   let at = bytes.indexOf(10) + 1;
   for (const [path, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)))) {
-    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    FS.writeFile(path, bytes.subarray(at, at + size), { canOwn: true });
+    yield [path, bytes.subarray(at, at + size)];
     at += size;
   }
 }
