@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import zipfile
 from email.message import EmailMessage
 
 import pytest
@@ -172,9 +173,11 @@ def test_replacing_one_unread_file_leaves_the_other_in_question(visit, write):
     assert visit.press("Go on without it").verdict == "ready"
 
 
-def test_one_file_of_a_folder_can_be_left_out(visit, write, tmp_path):
+def test_a_spreadsheet_in_a_folder_can_be_left_out(visit, write, tmp_path):
     write("saved/chat.txt", HEALTHY)
-    write("saved/export.zip", BROKEN_ZIP)
+    with zipfile.ZipFile(tmp_path / "saved/budget.xlsx", "w") as spreadsheet:
+        spreadsheet.writestr("[Content_Types].xml", "<Types/>")
+        spreadsheet.writestr("xl/workbook.xml", "<workbook/>")
     assert visit.choose(tmp_path / "saved").verdict == "hold"
     assert "number 2" in visit.press("Go on without it").page.inner_text("[data-verdict=ready]")
 

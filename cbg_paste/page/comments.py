@@ -21,7 +21,7 @@ def on_the_last_source(visit: Visit, paths: list[str], last: Report) -> Json | N
         apart = is_all_remembered and go_button("It is of another record", "quiet", is_apart=True, record=None)
         return _saying(f"There is no backup in {name}.", apart, removing)
     ids = {block.id for block in last.blocks}
-    if ids.isdisjoint(block.id for block in visit.answer.report.blocks):
+    if visit.records and ids.isdisjoint(block.id for block in visit.answer.report.blocks):
         return _of_another_record(visit, name, ids)
     own = set(map(id, last.blocks))
     if ids <= {block.id for block in visit.whole.blocks if id(block) not in own}:

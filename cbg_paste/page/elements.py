@@ -52,9 +52,16 @@ def facts(*rows: tuple[str, Child]) -> Json | None:
     return element("dl.facts", pairs) if pairs else None
 
 
-def headline(tone: str, word: str, heading: Child, *lines: Child, verdict: str | None = None) -> Json:
+def headline(tone: str, word: str, heading: str, *lines: Child, verdict: str | None = None) -> Json:
     """Return the top of a screen, with the one line to trust."""
-    return element(f"div.top.is-{tone}", element("p.word", word), element("h1", heading), lines, verdict=verdict)
+    title = element("h1", _with_numbers_unbroken(heading))
+    return element(f"div.top.is-{tone}", element("p.word", word), title, lines, verdict=verdict)
+
+
+def _with_numbers_unbroken(text: str) -> list[Child]:
+    """Keep each number on one line with the next word, so that "number 3, of 8 October" never reads as 3 of 8."""
+    pieces = re.split(r"(\b\d+ \w{1,12}\b)", text)
+    return [element("span.unbroken", piece) if number % 2 else piece for number, piece in enumerate(pieces)]
 
 
 def button(label: Child, does: str, look: str = "plain", **details: object) -> Json:

@@ -43,8 +43,9 @@ def asking_the_old_chat(answer: Preflight, look: str) -> Json | None:
     except Refused:
         return None
     origin = chat_to_ask(answer)
-    has_a_title = origin and origin.conversation and origin.conversation.title
-    chat = chat_of(origin) if origin and has_a_title else "the old chat"
+    conversation = origin.conversation if origin else None
+    chat = chat_of(origin) if origin and conversation and conversation.title else "the old chat"
+    address = conversation.url if conversation else None
     copying = copy_button(
         "Copy a request for the old chat",
         request,
@@ -55,6 +56,6 @@ def asking_the_old_chat(answer: Preflight, look: str) -> Json | None:
     return element(
         "section.way",
         element("h2", f"If {chat} still answers, ask it for a new backup"),
-        element("p.faint", "The request approves nothing."),
+        element("p.faint", "The request approves nothing.", address and f" That chat is at {address}"),
         buttons(copying),
     )

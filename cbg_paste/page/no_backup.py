@@ -129,7 +129,7 @@ def _way_to_start_anew() -> Json:
 
 
 def _back_button() -> Json:
-    return buttons(go_button("← Back", "quiet", purpose=None, scope=None, add="", is_apart=False))
+    return buttons(go_button("← Back", "quiet", purpose=None, scope=None, add=""))
 
 
 def _preview(message: str) -> Json:

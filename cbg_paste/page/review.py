@@ -78,7 +78,7 @@ def _keeping_everything(answer: Preflight) -> Json | None:
     if len({question.step for question in questions}) < 2 or not all(question.was for question in questions):
         return None
     keeping = reply_button("Keep everything", restore=[question.id for question in questions])
-    return buttons(keeping, element("span.faint.small", f"This puts back all {len(questions)}."))
+    return buttons(keeping, element("span.faint.small", "This puts back all of the above."))
 
 
 def _may_lose_something(question: Question) -> bool:

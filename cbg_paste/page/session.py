@@ -70,11 +70,14 @@ class Session:
         state = state or State.from_json(order["state"])
         report = self._read(order, state.encoding).report
         whole = report._replace(answers=(*report.answers, *state.all_answers))
-        records = records_in(whole)
-        if state.record and not _has_a_record(records, state.record):
-            state = state._replace(record=None)  # its source was removed
         if state.pick and not any(block.id == state.pick for block in whole.blocks):
             state = state._replace(pick=None)
+        # Sorting events into records takes time, and the pre-flight does it anyway. It lists all but those that have
+        # nothing to do with the sources, and only a Project or the memory can hold such a record.
+        needs_records = state.record or any(event.origin.project or event.origin.save for event in whole.events)
+        records = records_in(whole) if needs_records else []
+        if state.record and not _has_a_record(records, state.record):
+            state = state._replace(record=None)  # its source was removed
         return Visit(state, whole, records, _decided(state, whole, records))
 
     def _read(self, order: Json, encoding: str | None) -> Folder:

@@ -49,7 +49,7 @@ def _answers_from_json(rows: Sequence[list[object]]) -> tuple[Answer, ...]:
 class Visit(NamedTuple):
     state: State
     whole: Report  # on all the sources, the remembered files and the answers
-    records: list[Record]  # all that it has
+    records: list[Record]  # all that it has, where the pre-flight may leave some out; or else none
     result: Result  # the core's decision, on the chosen record alone
 
     @property
