@@ -142,7 +142,8 @@ class Block(NamedTuple):
     @property
     def mode(self) -> str | None:
         decision = self.data.get("decision") if self.data else None
-        return mode if isinstance(decision, dict) and isinstance(mode := decision.get("mode"), str) else None
+        mode = decision.get("mode") if isinstance(decision, dict) else None
+        return mode if isinstance(mode, str) else None
 
     @property
     def time(self) -> str | None:

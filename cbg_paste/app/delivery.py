@@ -21,13 +21,14 @@ _OUR_COMMAND = "it holds a cbg-paste command, which replaced the chat when you c
 
 
 def delivered(result: Result) -> Result:
-    """With each delivery's error. If one file may not be written, nothing is delivered."""
+    """Deliver the texts, and return the result with each one's error. If one file is refused, nothing is delivered."""
     files = [one for one in result.deliveries if one.to not in (None, FRONT_END)]
     if len({os.path.realpath(str(one.to)) for one in files}) < len(files):
         error = Refused("cannot-write", "it is named for both message and state")
         return result._replace(deliveries=(files[0]._replace(error=error),))
     for one in files:
-        if objection := _objection(one, result):
+        objection = _objection(one, result)
+        if objection:
             return result._replace(deliveries=(one._replace(error=objection),))
     errors: dict[str | None, Refused | None] = {}
     if result.request.copy and result.message:
@@ -81,7 +82,10 @@ def _written(path: str, text: str) -> Refused | None:
 
 
 def _copied(result: Result, text: str) -> tuple[Result, Refused | None]:
-    """The clipboard may be the only place that still has a chat, so it is read first."""
+    """Copy a text, and return the result with what had to be rescued, and any refusal.
+
+    The clipboard may be the only place that still has a chat, so it is read first.
+    """
     with Clipboard() as board:
         there = check_copy(_copy_on(board), CLIPBOARD)
         if there.blocks and result.request.purpose == "fresh-install":
@@ -107,7 +111,7 @@ def _copy_on(board: Clipboard) -> Copy:
 def _rescued(result: Result, there: Report, message: str) -> Saved | None:
     """Keep the clipboard's blocks, unless they were just saved, or the message carries them or makes them moot."""
     safe = {block.id for block in check_text(message).blocks}
-    if result.saved and not result.saved.error:
+    if result.is_saved:
         safe.update(block.id for block in result.report.live)
     if all(block.id in safe for block in there.live) or _are_moot(result, there):
         return None
@@ -118,7 +122,9 @@ def _rescued(result: Result, there: Report, message: str) -> Saved | None:
 def _are_moot(result: Result, there: Report) -> bool:
     """Return whether the backup that is handed over would be the same if these blocks had been given too."""
     answer = result.answer
-    if result.request.purpose != "paste" or not answer or not answer.block or answer.new_answers or answer.mended:
+    if result.request.purpose != "paste" or not answer or not answer.block:
+        return False
+    if answer.new_answers or answer.mended:
         return False
     together = preflight(result.report.joined(there._replace(sources=())))
     return together.block is not None and together.block.record == answer.block.record

@@ -1,4 +1,4 @@
-"""The kept folder as a request uses it."""
+"""Saves a request's sources and answers in the kept folder, and renames and joins its records."""
 
 import os
 import time

@@ -30,7 +30,7 @@ class Pipe(io.BufferedIOBase):
         return data
 
     def checked(self, report: Report) -> Report:
-        """Blocks that were plainly changed are neither used nor kept. A doubt is a note."""
+        """Return the report without the piped blocks if they were plainly changed, or with a note if they may be."""
         texts = [block.text for block in report.blocks if block.origin.path.startswith(self.name) and "?" in block.text]
         if not (texts and self._is_ascii and self._end == b"\r\n"):
             return report

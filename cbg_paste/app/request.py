@@ -1,4 +1,4 @@
-"""What a front end asks for, and what it gets back."""
+"""Defines what a front end asks for, and what it gets back."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -8,8 +8,8 @@ from cbg_paste.recovery.repeats import without_repeated_states
 
 if TYPE_CHECKING:
     from cbg_paste.recovery.history import Step
+    from cbg_paste.recovery.overview import Group
     from cbg_paste.recovery.search import Match
-    from cbg_paste.recovery.survey import Group
     from cbg_paste.recovery.verdict import Preflight
 
 Command = Literal["check", "preflight", "scan", "history", "show", "watch", "next", "records", "forget"]
@@ -96,13 +96,18 @@ class Result(NamedTuple):
         return next((delivery for delivery in self.deliveries if delivery.error), None)
 
     @property
+    def is_saved(self) -> bool:
+        return self.saved is not None and not self.saved.error
+
+    @property
     def outcome(self) -> Outcome:
         if self.failed and self.failed.error and self.failed.error.code == "record-exists":
             return "no"
         is_unread = bool(self.report.unread)
         if self.answer:
             is_unread = any(found.code == "unread-source" for found in self.answer.findings)
-        if is_unread or self.failed or (self.saved and self.saved.error):
+        is_unsaved = self.saved is not None and not self.is_saved
+        if is_unread or is_unsaved or self.failed:
             return "trouble"
         return "yes" if self._is_good else "no"
 

@@ -1,4 +1,4 @@
-"""The three steps of a request: read, decide, and carry out. Only the first and the last touch the world."""
+"""Takes a request through its three steps: read, decide, and carry out. Only the first and the last do any I/O."""
 
 import os
 from collections.abc import Callable
@@ -64,7 +64,7 @@ def decide(request: Request, report: Report, is_idle: bool = False) -> Result:
         report = to_what_was_given(report)
     result = Result(request, report, is_idle=is_idle and not _says_what_it_wants(request))
     if request.command in ("scan", "records") or result.is_idle:
-        from cbg_paste.recovery.survey import by_record
+        from cbg_paste.recovery.overview import by_record
 
         result = result._replace(groups=by_record(report))
     if request.command == "history":
@@ -95,7 +95,7 @@ def _preflight(request: Request, report: Report) -> "Preflight":
         accept=request.accept,
         restore=request.restore,
         add=request.add,
-        decided=True if request.decided else False if request.yes else None,
+        decided=request.decided if request.decided or request.yes else None,
         as_one=request.as_one,
     )
     if request.name and answer.record:
@@ -108,7 +108,8 @@ def _preflight(request: Request, report: Report) -> "Preflight":
 
 def _with_hand_over(result: Result, answer: "Preflight") -> Result:
     request = result.request
-    if request.command == "next" and request.copy and request.purpose == "paste" and answer.route == "upload":
+    would_copy_the_paste = request.copy and request.purpose == "paste"
+    if request.command == "next" and would_copy_the_paste and answer.route == "upload":
         from cbg_paste.app.upload import place_for
 
         request = request._replace(copy=False, state=request.state or place_for(answer))

@@ -1,4 +1,4 @@
-"""Where the state goes for uploading. CBG looks for one name, so the file keeps it, day after day."""
+"""Chooses where the state goes for uploading. CBG looks for one name, so the file keeps it, day after day."""
 
 import os
 
@@ -22,11 +22,14 @@ def place_for(answer: Preflight) -> str:
 def holds_a_known_state(path: str, answer: Preflight) -> bool:
     """Return whether a file is nothing but a state that the record's backups have too, so that it may be replaced."""
     blocks = check(path).blocks if os.path.isfile(path) else ()
-    if answer.record is None or len(blocks) != 1 or blocks[0].is_delta or not blocks[0].accepted:
+    if answer.record is None or len(blocks) != 1:
         return False
-    known = [backup.state for backup in answer.record.backups if backup.seq == blocks[0].seq]
+    (block,) = blocks
+    if block.is_delta or not block.accepted:
+        return False
+    known = [backup.state for backup in answer.record.backups if backup.seq == block.seq]
     known += [answer.mended.record] if answer.mended else []
-    return content(blocks[0].record) in map(content, known)
+    return content(block.record) in map(content, known)
 
 
 def _is_the_same_file(one: str, other: str) -> bool:

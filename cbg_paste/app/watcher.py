@@ -34,7 +34,7 @@ class Event(NamedTuple):
 
 class Watcher:
     def __init__(self, folder: str, tell: Callable[[Event], None]) -> None:
-        """Raises OSError if the folder cannot be made."""
+        """Make the folder. Raises OSError if it cannot be made."""
         self.is_new_folder = not os.path.lexists(folder)
         make_folder(folder)
         self.folder, self.tell = folder, tell
@@ -44,7 +44,10 @@ class Watcher:
         self._said: dict[Trouble, str] = {}
 
     def watch(self) -> None:
-        """Raises NoClipboard. Another thread does the looking, so that no copy is missed while one is saved."""
+        """Keep what is copied until `is_stopping` is set. Raises NoClipboard.
+
+        Another thread does the looking, so that no copy is missed while one is saved.
+        """
         threading.Thread(target=self._look, daemon=True).start()
         seen = Copy()
         while (look := self._looks.get()) is not None:
@@ -53,7 +56,8 @@ class Watcher:
             self._tell_once("begun", os.path.abspath(self.folder) if self.is_new_folder else self.folder)
             self._tell_once("cannot-read", str(look).partition(";")[0] if isinstance(look, Unreadable) else "")
             if isinstance(look, Copy) and look != seen:
-                self._judge(seen := look)
+                seen = look
+                self._judge(look)
             self._save()
         self.tell(Event("ended", new=[block for report in self._unsaved for block in report.blocks]))
 
@@ -83,12 +87,13 @@ class Watcher:
             return
         earlier = {b.key for report in (Folder(self.folder).report, *self._unsaved) for b in report.blocks}
         blocks = {block.key: block for block in copied.live}
-        new, known = ([block for key, block in blocks.items() if (key in earlier) == was] for was in (False, True))
+        new = [block for key, block in blocks.items() if key not in earlier]
+        known = [block for key, block in blocks.items() if key in earlier]
         self.tell(Event("copied", new=new, known=known))
         self._unsaved.append(copied)
 
     def _save(self) -> None:
-        """What cannot be saved now is tried again after each look."""
+        """Save the copies that wait. What cannot be saved now is tried again after the next look."""
         while self._unsaved:
             folder = Folder(self.folder, self._unsaved[0], only_related=True)
             saved = save(folder, folder.report)

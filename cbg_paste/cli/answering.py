@@ -50,7 +50,9 @@ def answer(request: Request, output: str) -> int:
 def _is_worth_a_dialogue(result: Result) -> bool:
     request = result.request
     hands_over = request.copy or request.message or request.state
-    return request.is_a_preflight and request.purpose == "paste" and bool(hands_over) and someone_is_there()
+    if not request.is_a_preflight or request.purpose != "paste":
+        return False
+    return bool(hands_over) and someone_is_there()
 
 
 def _with_a_kept_record(request: Request) -> Request:
@@ -104,7 +106,7 @@ def _kind_of_input() -> int | None:
 
 
 def _read(request: Request) -> Report:
-    """Patterns are matched only here, so that a suggested command keeps them, and stays short."""
+    """Return the report on a request's sources. Wildcards are matched only here, so a suggested command keeps them."""
     request = request._replace(sources=tuple(found for name in request.sources for found in matches(name)))
     stream = sys.stdin.buffer if sys.stdin else io.BytesIO()
     with ExitStack() as stack:
@@ -134,7 +136,7 @@ def _write(result: Result, view: View, output: str) -> None:
 
 
 def _write_data(text: str) -> None:
-    """As UTF-8 whatever the locale: it is not a report."""
+    """Write a message or a document as UTF-8, whatever the locale."""
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode())
     sys.stdout.buffer.flush()

@@ -50,7 +50,8 @@ class Dialogue:
             return self._about_a_step(request, answer, review.by_step(answer.questions)[0])
         if answer.block and answer.unanswered_talk and not answer.overruled:
             return self._about_the_talk(request, answer)
-        if answer.candidate is None and answer.report.events and not answer.report.unread and not answer.choices:
+        has_a_chat_to_ask = answer.report.events and not answer.report.unread and not answer.choices
+        if answer.candidate is None and has_a_chat_to_ask:
             view = View(parts.verdict(answer), parts.in_a_sentence(answer))
             return self._choose(view, _as_choices([actions.asking_again(answer, request)]))
         return None

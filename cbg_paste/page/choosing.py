@@ -4,8 +4,8 @@ from cbg_paste.model import Json, Report
 from cbg_paste.page.elements import Child, button, buttons, element, go_button, headline, quoted, reply_button
 from cbg_paste.page.phrases import approvals_in, day_of, dotted
 from cbg_paste.page.state import Visit
+from cbg_paste.recovery.overview import by_record
 from cbg_paste.recovery.records import Record, records_in
-from cbg_paste.recovery.survey import by_record
 from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import count, listing
 

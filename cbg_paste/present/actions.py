@@ -1,4 +1,4 @@
-"""What to do after a pre-flight. The first action never loses an approval."""
+"""Lists what the operator can do after a pre-flight. The first action never loses an approval."""
 
 from cbg_paste.app.request import FRONT_END, Delivery, Request, Result
 from cbg_paste.app.upload import place_for
@@ -20,7 +20,7 @@ _SCOPE = "Rebuild the record from the evidence at hand"
 def next_steps(result: Result, answer: Preflight) -> list[Action]:
     request = result.request
     same = request.with_its_answers()
-    if request.command == "next" and answer.record and result.saved and not result.saved.error:
+    if request.command == "next" and answer.record and result.is_saved:
         # All is kept now, so the command needs neither the chat nor the answers. Copying it replaces the chat anyway.
         same = Request("next", clipboard=True, project=answer.record.id, save=request.save)
     if result.failed:

@@ -1,4 +1,4 @@
-"""The JSON report: one shape for every command."""
+"""Writes the JSON report, which has one shape for every command."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -10,9 +10,9 @@ from cbg_paste.model import Json, Origin
 from cbg_paste.present.parts import highest_seq
 from cbg_paste.present.show_view import chapters, shown_block
 from cbg_paste.present.view import Action, View
+from cbg_paste.recovery.overview import Group
 from cbg_paste.recovery.records import Record
 from cbg_paste.recovery.search import Match
-from cbg_paste.recovery.survey import Group
 from cbg_paste.wording import date_of
 
 _encode = json.JSONEncoder(check_circular=False, default=datetime.isoformat).encode
@@ -21,7 +21,7 @@ _SOURCE_KEYS = ("path", "format", "error", "code", "skipped", "note", "conversat
 
 
 def json_lines(result: Result, view: View) -> Iterator[str]:
-    """One block or source to a line."""
+    """Give the report as JSON, with one block or source to a line."""
 
     def listed(key: str, items: Iterable[Json]) -> Iterator[str]:
         yield f'  "{key}": ['

@@ -1,4 +1,4 @@
-"""A view as Markdown, in which chat text is only ever text."""
+"""Writes a view as Markdown, in which chat text is only ever text."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from cbg_paste.wording import inert
 
 
 def markdown_lines(view: View) -> Iterator[str]:
-    """For a view of lines, such as the record."""
+    """Give a view's headline, titles and lines as Markdown."""
     yield f"# {_escaped(view.word or '')}\n\n{_escaped(view.sentence)}\n"
     for section in view.sections:
         if section.name == "reading":
@@ -20,6 +20,6 @@ def markdown_lines(view: View) -> Iterator[str]:
 
 
 def _escaped(part: Part) -> str:
-    """A backslash goes before all that could start markup, a link, a list or an entity."""
+    """Return a text with a backslash before all that could start markup, a link, a list or an entity."""
     text = inert(text_of(part))
     return re.sub(r"[\\`*_\[\]<>&#|~$!@]|:(?=//)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )", r"\\\g<0>", text)

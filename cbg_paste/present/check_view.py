@@ -1,4 +1,4 @@
-"""Which blocks are here, and is each one good?"""
+"""Makes the view of `check`, which lists each block with its faults."""
 
 from collections import Counter
 
@@ -26,7 +26,7 @@ def view_of(result: Result) -> View:
     if result.answer and result.answer.verdict == "hold":
         headline = CODES[result.answer.findings[0].code].headline
         sentence += f" But the pre-flight would hold: {headline[0].lower()}{headline[1:]}."
-    view = parts.begin(result, Styled("REJECTED", "bad") if rejected else Styled("ACCEPTED", "good"), sentence)
+    view = parts.new_view(result, Styled("REJECTED", "bad") if rejected else Styled("ACCEPTED", "good"), sentence)
     listed = [block for block in blocks if block.origin.role != "tool"] or blocks
     parts.show_blocks(view, listed)
     unlisted = Counter(_REPEATS[is_the_template(block)] for block in repeats)
@@ -37,4 +37,4 @@ def view_of(result: Result) -> View:
         parts.show_findings(view, block, block.findings)
     if rejected:
         parts.show_recovery_sources(view)
-    return parts.finish(view, result)
+    return parts.end_view(view, result)

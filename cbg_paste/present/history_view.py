@@ -1,8 +1,9 @@
-"""What changed from one backup to the next? And what did we decide about this?"""
+"""Makes the view of `history`: what each backup changed, or what was decided about some words."""
 
 from collections.abc import Sequence
 
 from cbg_paste.app.request import Result
+from cbg_paste.codes import what_is_wrong
 from cbg_paste.model import Block
 from cbg_paste.present import parts, review
 from cbg_paste.present.view import Part, Styled, Tone, View
@@ -19,9 +20,9 @@ def view_of(result: Result) -> View:
         return _matches_view(result, result.request.find)
     usable, rejected = (sum(step.kind == kind for step in result.steps) for kind in ("snapshot", "rejected"))
     words = count(usable, "backup") + (f" and {rejected:,} that cannot be used" if rejected else "")
-    view = parts.begin(result, Styled("HISTORY", "strong"), f"{words}, newest first.")
+    view = parts.new_view(result, Styled("HISTORY", "strong"), f"{words}, newest first.")
     _show_steps(view, result.steps)
-    parts.finish(view, result)
+    parts.end_view(view, result)
     not_live = sum(not block.origin.live for block in result.report.blocks)
     if not_live:
         view.line(f"Not shown: {count(not_live, 'block')} in replies that were replaced, or in the model's reasoning.")
@@ -47,7 +48,7 @@ def _show_block(view: View, step: Step, block: Block) -> None:
     title: list[Part] = [Styled("No number" if step.seq is None else f"Number {step.seq}", "warn")]
     title += [f"  {day(when)}" if when else "", f"  {chat_name(block.origin)}"]
     if not block.accepted:
-        title += ["  ", Styled(parts.predicate(block), "bad")]
+        title += ["  ", Styled(what_is_wrong(block), "bad")]
     elif not step.is_on_the_way:
         title += ["  ", Styled("on another branch", "bad")]
     if step.is_restart:
@@ -57,7 +58,9 @@ def _show_block(view: View, step: Step, block: Block) -> None:
     if summary:
         view.line(Styled(summary, "strong"), indent=2)
     for change in step.changes:
-        sign = "+" if change.before is None else "-" if change.after is None else "~"
+        sign = "~" if change.before else "+"
+        if change.after is None:
+            sign = "-"
         view.line(*review.change_in_words(change), indent=2, marker=Styled(sign, _TONES[sign]))
     if step.since and not step.changes:
         view.line("no entry changed", indent=2)
@@ -70,10 +73,10 @@ def _show_block(view: View, step: Step, block: Block) -> None:
 def _matches_view(result: Result, words: str) -> View:
     matches = result.matches
     if not matches:
-        view = parts.begin(result, Styled("NOT FOUND", "warn"), f"No entry has ever had the words {quote(words)}.")
+        view = parts.new_view(result, Styled("NOT FOUND", "warn"), f"No entry has ever had the words {quote(words)}.")
     else:
         entries = "1 entry" if len(matches) == 1 else f"{len(matches):,} entries"
-        view = parts.begin(result, Styled("FOUND", "good"), f"{entries} with {quote(words)}, newest first.")
+        view = parts.new_view(result, Styled("FOUND", "good"), f"{entries} with {quote(words)}, newest first.")
     has_several = len({match.record for match in matches}) > 1
     for index, match in enumerate(matches):
         if has_several and (index == 0 or match.record != matches[index - 1].record):

@@ -1,4 +1,4 @@
-"""The daily loop: a pre-flight, or the list of kept records where the clipboard had nothing for one."""
+"""Makes the view of `next`: a pre-flight, or the list of kept records if the clipboard had nothing of use."""
 
 from cbg_paste.app.request import Result
 from cbg_paste.present import preflight_view, records_view

@@ -1,4 +1,4 @@
-"""What was handed over, or why not, and what to do with it."""
+"""Says what was handed over, or why not, and what to do with it."""
 
 import os
 
@@ -26,7 +26,8 @@ def show(view: View, result: Result, answer: Preflight) -> None:
     for what, refusal in result.refusals:
         if refusal.code != "not-ready":  # the headline says so
             view.line(Styled(f"No {what} was made: ", "bad"), f"{refusal}.")
-    if (rescued := result.rescued) and not rescued.error:
+    rescued = result.rescued
+    if rescued and not rescued.error:
         view.line(f"The clipboard held blocks that this message does not carry. They are kept in {rescued.folder}")
     for delivery in result.deliveries:
         thing, to, error = _thing_and_step(result, delivery)[0], delivery.to, delivery.error
@@ -45,7 +46,7 @@ def show(view: View, result: Result, answer: Preflight) -> None:
 
 
 def advice(result: Result, answer: Preflight) -> list[str]:
-    """What to do with all that was delivered."""
+    """Return the sentences that say what to do with all that was delivered."""
     delivered = [delivery for delivery in result.deliveries if not delivery.error]
     steps = list(dict.fromkeys(_thing_and_step(result, delivery)[1] for delivery in delivered))
     if any(delivery.what == "message" for delivery in delivered):

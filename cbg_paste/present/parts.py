@@ -1,4 +1,4 @@
-"""The parts that several views share."""
+"""Makes the parts that several views share."""
 
 import os
 import re
@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from cbg_paste.app.request import Result
-from cbg_paste.codes import CODES, what_is_wrong
-from cbg_paste.model import KEPT, Block, Finding, Origin, Report
+from cbg_paste.codes import CODES
+from cbg_paste.model import KEPT, Block, Finding, Origin, Report, Source
 from cbg_paste.present.view import Action, Excerpt, Part, Styled, Tone, View
 from cbg_paste.wording import CLIPBOARD, chat_name, count, date_of, day, file_name, listing, place, seq_of, shorten
 
@@ -61,11 +61,6 @@ def _what_is_ready(answer: "Preflight", block: Block) -> str:
     return f"Your newest backup is complete: {facts}."
 
 
-def predicate(block: Block) -> str:
-    """Return what is wrong with an unusable block, to follow its name."""
-    return what_is_wrong(block)
-
-
 def the_chat(origin: Origin | None) -> str:
     """Return a chat's name as that of something that one can talk to, which a file is not."""
     if origin is None:
@@ -91,7 +86,7 @@ def marks(block: Block) -> str:
     return "".join(f"[{_MARKS[mark]}] " for mark in (block.origin.aside, block.origin.doubt) if mark)
 
 
-def gist(block: Block) -> str:
+def one_line(block: Block) -> str:
     if block.accepted:
         return shorten(block.summary or "") if block.is_delta else "a state file"
     errors = block.errors
@@ -99,17 +94,17 @@ def gist(block: Block) -> str:
 
 
 def titled(code: str, is_an_error: bool = True) -> list[Part]:
-    """Plain words first, and the code second."""
+    """Return a code's plain words, followed by the code itself."""
     return [Styled(CODES[code].headline, "bad" if is_an_error else "warn"), Styled(f" ({code})", "faint")]
 
 
 def show_blocks(view: View, blocks: Sequence[Block]) -> None:
     view.section("blocks")
-    view.table([(place(b.origin), seq_of(b), Styled(b.id, "faint"), status(b), marks(b) + gist(b)) for b in blocks])
+    view.table([(place(b.origin), seq_of(b), Styled(b.id, "faint"), status(b), marks(b) + one_line(b)) for b in blocks])
 
 
 def show_findings(view: View, block: Block, findings: Iterable[Finding]) -> None:
-    """Each as a compiler shows it: place, cause, and the line. One fault is said once, however many entries have it."""
+    """Show each finding with its place, cause and line. One fault is said once, however many entries have it."""
     alike: dict[object, list[Finding]] = {}
     for found in findings:
         in_any_entry = re.sub(r"\[\d+\]", "", found.path) if found.path and "[" in found.path else None
@@ -143,20 +138,10 @@ def show_recovery_sources(view: View) -> None:
 
 
 def show_reading(view: View, result: Result, always: bool = False) -> None:
-    """What was read, what was passed over, and what was saved."""
+    """Show what was read, what was passed over, and what was saved."""
     view.section("reading")
     report, sources = result.report, result.report.sources
-    read = [one for one in sources if not (one.error or one.skipped or one.format == "zip") or one.conversations]
-    folders = dict.fromkeys(
-        one.path.removesuffix(file_name(one.path)).rstrip("/\\") for one in read if one.format == KEPT
-    )
-    read = [one for one in read if one.format != KEPT]
-    conversations = sum(source.conversations for source in sources)
-    if (always and (read or folders)) or conversations or len(read) > 1:
-        noun = "source" if any(source.path == CLIPBOARD for source in read) else "file"
-        what = [one.path for one in read] if len(read) < 2 else [count(len(read), noun)]
-        what += [f"the backups kept in {folder or '.'}" for folder in folders]
-        view.line(f"Read {listing(what)}", f" ({count(conversations, 'conversation')})." if conversations else ".")
+    _show_what_was_read(view, sources, always)
     for reason, number in Counter(source.skipped for source in sources if source.skipped).items():
         names = listing((source.path for source in sources if source.skipped == reason), 3)
         view.line(f"Skipped {count(number, 'file')} ({reason}): {names}")
@@ -167,6 +152,29 @@ def show_reading(view: View, result: Result, always: bool = False) -> None:
         highest = "none has a readable seq" if top is None else f"the highest seq among them is {top}"
         view.line(f"Narrowing left out {count(len(report.left_out), 'block')}; {highest}.")
     _show_saving(view, result)
+
+
+def _show_what_was_read(view: View, sources: Sequence[Source], always: bool) -> None:
+    """Name the sources, unless there is only one, which goes without saying."""
+    read = [source for source in sources if _was_read(source)]
+    files = [source for source in read if source.format != KEPT]
+    kept_paths = [source.path for source in read if source.format == KEPT]
+    folders = dict.fromkeys(path.removesuffix(file_name(path)).rstrip("/\\") for path in kept_paths)
+    conversations = sum(source.conversations for source in sources)
+    is_worth_saying = always or conversations or len(files) > 1
+    if not read or not is_worth_saying:
+        return
+    noun = "source" if any(source.path == CLIPBOARD for source in files) else "file"
+    what = [source.path for source in files] if len(files) < 2 else [count(len(files), noun)]
+    what += [f"the backups kept in {folder or '.'}" for folder in folders]
+    view.line(f"Read {listing(what)}", f" ({count(conversations, 'conversation')})." if conversations else ".")
+
+
+def _was_read(source: Source) -> bool:
+    """Return whether any of a source was read. Of a zip, only the members count."""
+    if source.conversations:
+        return True
+    return not (source.error or source.skipped or source.format == "zip")
 
 
 def _show_saving(view: View, result: Result) -> None:
@@ -196,8 +204,8 @@ def show_unread(view: View, report: Report) -> None:
         view.line(Styled(f"Could not read {source.path}: ", "bad"), f"{source.error}.")
 
 
-def begin(result: Result, word: Styled, sentence: str) -> View:
-    """With the one line to trust. It never sounds complete when a source was not read."""
+def new_view(result: Result, word: Styled, sentence: str) -> View:
+    """Return a view with its headline, which never sounds complete when a source was not read."""
     report = result.report
     if not report.blocks:
         where = "in the part that you narrowed to" if report.left_out else "here"
@@ -211,8 +219,8 @@ def begin(result: Result, word: Styled, sentence: str) -> View:
     return view
 
 
-def finish(view: View, result: Result, always_name_sources: bool = False) -> View:
-    """With what was read and saved, and the way on to the pre-flight."""
+def end_view(view: View, result: Result, always_name_sources: bool = False) -> View:
+    """End a view with what was read and saved, and with the way on to the pre-flight."""
     report = result.report
     show_reading(view, result, always_name_sources or not report.blocks)
     view.actions += with_an_encoding(result)

@@ -1,4 +1,4 @@
-"""What do I start the next chat with? The verdict, what it rests on, and the one next action."""
+"""Makes the view of `preflight`: the verdict, what it rests on, and what to do next."""
 
 from collections import Counter
 from itertools import groupby
@@ -105,7 +105,9 @@ def _has_a_reply(chat: order.Chat) -> bool:
 def _if_it_is_no_new_record(result: Result, answer: Preflight) -> list[Action]:
     """Return the ways to rename a record that `next` has just made, or to say that it is an old one."""
     saved, record = result.saved, answer.record
-    if result.request.command != "next" or not saved or saved.error or not record or record.is_kept:
+    if result.request.command != "next" or not saved or saved.error:
+        return []
+    if record is None or record.is_kept:
         return []
     editing = Request("records", project=record.id, save=saved.folder)
     actions = (
@@ -194,7 +196,9 @@ def _show_the_notes(view: View, answer: Preflight) -> None:
     own = [found for found in answer.block.findings if found.code not in _SHOWN_ELSEWHERE] if answer.block else []
     for _, group in groupby([*notes, *sorted(own, key=lambda found: found.code)], key=lambda found: found.code):
         alike = list(group)
-        most = len(alike) if alike[0].code == "revoked" else 1 if alike[0] in own else _MOST_NOTES
+        most = 1 if alike[0] in own else _MOST_NOTES
+        if alike[0].code == "revoked":
+            most = len(alike)
         for note in alike[-most:]:
             is_last_of_more = len(alike) > most and note is alike[-1]
             view.line(*_note(note), f" ({len(alike) - most:,} more are like this.)" if is_last_of_more else "")

@@ -1,4 +1,4 @@
-"""Which records do I keep?"""
+"""Makes the view of `records`, which lists the kept records."""
 
 import os
 from collections.abc import Sequence
@@ -8,8 +8,8 @@ from cbg_paste.app.request import Request, Result
 from cbg_paste.model import Block
 from cbg_paste.present import parts
 from cbg_paste.present.view import Action, Part, Styled, View
+from cbg_paste.recovery.overview import Group
 from cbg_paste.recovery.records import Record
-from cbg_paste.recovery.survey import Group
 from cbg_paste.wording import chat_name, count, date_of, day, listing
 
 

@@ -40,7 +40,8 @@ def show_step(view: View, answer: Preflight, step: Sequence[Question], with_opti
     said = view.sentence
     for question in step:
         if question.says != said:
-            view.line(Styled(said := question.says, "strong"))
+            said = question.says
+            view.line(Styled(said, "strong"))
         show_entry(view, question)
         if with_options:
             _show_options(view, question)
@@ -134,7 +135,8 @@ def show_mending(view: View, answer: Preflight) -> None:
 def change_in_words(change: Change) -> list[Part]:
     """Return one change as a line, with a rewording marked."""
     lead = f"{change.subject} {change.id} {change.event}: "
-    if change.before and change.after and change.event == "changed" and change.subject not in ("source", "artifact"):
+    has_new_words = change.event == "changed" and change.subject not in ("source", "artifact")
+    if has_new_words and change.before and change.after:
         shown = difference(change.before, change.after)
         if any(isinstance(part, Styled) for part in shown):
             return [lead, *shown]

@@ -1,4 +1,4 @@
-"""Which of my chats hold recovery material?"""
+"""Makes the view of `scan`, which lists each record with its chats."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -8,8 +8,8 @@ from cbg_paste import Block
 from cbg_paste.app.request import Result
 from cbg_paste.present import parts
 from cbg_paste.present.view import Action, Styled, View
+from cbg_paste.recovery.overview import Group, last_active
 from cbg_paste.recovery.repeats import without_repeated_states
-from cbg_paste.recovery.survey import Group, last_active
 from cbg_paste.wording import count, shorten
 
 _LEGEND = {"!": "! rejected", "?": "? seq not readable", "(": "( ) abandoned branch or reasoning"}
@@ -20,9 +20,9 @@ def view_of(result: Result) -> View:
     accepted, chats = sum(block.accepted for block in blocks), sum(len(group.chats) for group in groups)
     noun = "chat" if all(block.origin.message for block in blocks) else "place"
     sentence = f"{count(len(blocks), 'block')} in {count(chats, noun)}; {accepted:,} accepted."
-    view = parts.begin(result, Styled("FOUND", "good" if accepted else "bad"), sentence)
+    view = parts.new_view(result, Styled("FOUND", "good" if accepted else "bad"), sentence)
     _show_groups(view, groups)
-    parts.finish(view, result, always_name_sources=bool(blocks))
+    parts.end_view(view, result, always_name_sources=bool(blocks))
     if len(groups) > 1:
         request = result.request.again("preflight")
         records = [group.record for group in groups if group.record]
@@ -47,7 +47,8 @@ def _show_groups(view: View, groups: tuple[Group, ...]) -> None:
         view.line(parts.in_a_sentence(answer), indent=1)
         view.table(rows)
     used = "".join(row[2] for rows in tables for row in rows)
-    if legend := [meaning for sign, meaning in _LEGEND.items() if sign in used]:
+    legend = [meaning for sign, meaning in _LEGEND.items() if sign in used]
+    if legend:
         view.section("legend")
         view.line(Styled("   ".join(legend), "faint"))
 
@@ -56,12 +57,13 @@ def _row(chat: list[Block]) -> tuple[str, str, str, str]:
     origin = chat[0].origin
     conversation = origin.conversation if origin.message or (origin.conversation and origin.conversation.id) else None
     title = shorten(conversation.title or "Untitled", 50) if conversation else origin.path
-    day = datetime.fromtimestamp(time).strftime("%Y-%m-%d") if (time := last_active(chat)) else "no date"
+    time = last_active(chat)
+    day = datetime.fromtimestamp(time).strftime("%Y-%m-%d") if time else "no date"
     return title, day, _run_of_seqs(without_repeated_states(chat)), (conversation and conversation.url) or ""
 
 
 def _run_of_seqs(chat: Sequence[Block]) -> str:
-    """`1-4 5! (6)`: three or more accepted seqs in a row make a range."""
+    """Return a chat's seqs, as in `1-4 5! (6)`. Three or more accepted ones in a row make a range."""
 
     def run_key(item: tuple[int, Block]) -> object:
         index, block = item

@@ -1,4 +1,4 @@
-"""The record itself, as a document."""
+"""Makes the view of `show`, which is the record as a document."""
 
 from collections.abc import Callable, Iterator
 

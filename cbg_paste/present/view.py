@@ -1,4 +1,4 @@
-"""What a front end draws. Its texts hold chat text as it was written: the front end keeps that inert."""
+"""Defines what a front end draws. Its texts hold chat text as it was written, which the front end must escape."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
@@ -86,7 +86,7 @@ class View:
         self.add(Line(parts, indent, marker))
 
     def advise(self, advice: str) -> None:
-        """Each piece of advice is given once."""
+        """Add a piece of advice, unless this view has it already."""
         if advice not in self._advice:
             self._advice.add(advice)
             self.line(Styled(advice, "faint"), indent=1)

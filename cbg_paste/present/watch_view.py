@@ -1,4 +1,4 @@
-"""What happens while the clipboard is watched."""
+"""Makes a view of each thing that happens while the clipboard is watched."""
 
 import time
 
@@ -37,7 +37,7 @@ def _copied(view: View, event: Event) -> None:
     clock = Styled(time.strftime("%H:%M:%S  "), "faint")
     for block in event.new:
         view.section("block")
-        view.line(clock, f"{seq_of(block)}  ", parts.status(block), "  ", parts.marks(block), parts.gist(block))
+        view.line(clock, f"{seq_of(block)}  ", parts.status(block), "  ", parts.marks(block), parts.one_line(block))
         parts.show_findings(view, block, block.findings)
     view.section("block")
     if event.known:

@@ -1,4 +1,4 @@
-"""A backup: one state of the record, with every accepted block that holds it."""
+"""Groups accepted blocks into backups. A backup is one state of the record, with every block that holds it."""
 
 import re
 from collections import Counter, defaultdict

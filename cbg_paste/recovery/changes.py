@@ -110,7 +110,8 @@ class _Review:
             return
         revoked = self._dropped_revoked.pop(words_of(entry), None)
         is_a_repeat = words_of(entry) in backup.parent.words_in_force
-        if not (revoked or is_a_repeat or is_passed_over) or words_of(entry) in plain(backup.decision):
+        is_odd = revoked or is_a_repeat or is_passed_over
+        if not is_odd or words_of(entry) in plain(backup.decision):
             return
         if revoked and not change.is_named:
             self._ask("revived", backup, revoked, entry)
@@ -139,8 +140,9 @@ class _Review:
             kind = kind_of_change(was, after)
             if kind:
                 self._ask(kind, raised_by if change.is_named else change.backup, was, after)
-            if kind and before and after is None and _place(None, was) in self._open:
-                self._open[_place(None, before)] = self._open[_place(None, was)]  # it may come back in either wording
+            if kind == "removed" and _place(None, was) in self._open:
+                # It was reworded and then removed, so it may come back in either wording.
+                self._open[_place(None, before or was)] = self._open[_place(None, was)]
 
     def _ask(self, kind: str, backup: Backup, was: Json | None, now: Json | None, detail: str = "") -> None:
         first_id = id_of_a_change(kind, was, now)

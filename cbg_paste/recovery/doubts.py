@@ -189,7 +189,9 @@ class Doubts:
     def _about_an_unrecorded_decision(self, backup: Backup) -> Iterator[Question]:
         """Ask if a decision of mode C changed nothing in the record, unless its own chat has gone on."""
         parent, block = backup.parent, backup.original
-        if parent is None or block.mode != "C" or backup.mends or len(parent.approvals) != len(backup.approvals):
+        if parent is None or block.mode != "C" or backup.mends:
+            return
+        if len(parent.approvals) != len(backup.approvals):
             return
         if not order.follows_at_once(backup) or block.summary == parent.original.summary:
             return

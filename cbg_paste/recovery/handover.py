@@ -1,4 +1,4 @@
-"""The texts that the operator takes to a chat. Each is refused unless the pre-flight allows it."""
+"""Makes the texts that the operator takes to a chat. Each is refused unless the pre-flight allows it."""
 
 from collections.abc import Iterable
 
@@ -101,7 +101,8 @@ def fresh_install_message(report: Report) -> str:
     """Return the declaration that there is no earlier record."""
     if report.unread:
         raise Refused("unread-source", f"{report.unread[0].path} could not be read, and may hold an earlier record")
-    if blocks := len(report.blocks) + len(report.left_out):
+    blocks = len(report.blocks) + len(report.left_out)
+    if blocks:
         raise Refused(
             "record-exists",
             f"the input holds {count(blocks, 'block')} of an earlier record, which a fresh install would lose",

@@ -1,4 +1,4 @@
-"""A record's backups in order, with what each one changed. It follows the same tree as the pre-flight."""
+"""Lists a record's backups in order, with what each one changed. It follows the same tree as the pre-flight."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What can still be read in a block that is not usable: its decision, and those of its entries that are whole."""
+"""Reads what it can of a block that is not usable: its decision, and those of its entries that are whole."""
 
 import json
 import re
@@ -63,7 +63,9 @@ def _decoded(string: str) -> str:
 
 def _is_content(value: object) -> bool:
     """Return whether a value is real words, and not a stand-in such as "(unchanged)" or undecodable bytes."""
-    return isinstance(value, str) and bool(value.strip()) and not is_stand_in(value) and UNDECODABLE not in value
+    if not isinstance(value, str) or not value.strip():
+        return False
+    return not is_stand_in(value) and UNDECODABLE not in value
 
 
 def _as_valid_entry(found: Json, block: Block) -> Json | None:

@@ -1,4 +1,4 @@
-"""What the operator should know before going on. None of it holds."""
+"""Writes the notes that the operator should read before going on. None of them holds the verdict."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -28,7 +28,10 @@ def notes_on(record: Record, path: list[Backup], trail: Trail, state: Json) -> I
 
 
 def _on_state_files(record: Record, path: list[Backup]) -> Iterator[Finding]:
-    """CBG finds a SESSION_STATE.json among a Project's Sources by itself, and stops where its evidence conflicts."""
+    """Give a note for each state file that is behind the head.
+
+    CBG finds a SESSION_STATE.json among a Project's Sources by itself, and stops where its evidence conflicts.
+    """
     head = path[-1]
     for backup in record.backups:
         files = [copy for copy in backup.copies if not copy.is_delta and not copy.origin.save and not copy.origin.time]
@@ -54,7 +57,7 @@ def _on_the_counter(path: list[Backup]) -> Iterator[Finding]:
 
 
 def _on_named_changes(trail: Trail) -> Iterator[Finding]:
-    """What a decision names is never asked about, but it is shown. A revocation shows in the state itself."""
+    """Give a note for each change that a decision names, apart from a revocation, which the state itself shows."""
     for step in trail.steps:
         for change in step:
             backup, before, after = change

@@ -1,4 +1,4 @@
-"""What a question is. Its words stand with its hold, in `cbg_paste/codes.py`."""
+"""Defines a question to the operator. Its words stand with its hold, in `cbg_paste/codes.py`."""
 
 from typing import Literal, NamedTuple
 

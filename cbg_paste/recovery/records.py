@@ -185,7 +185,7 @@ def _ties(chat: Chat) -> Iterator[Hashable]:
 
 
 def _join_empty_starts(backups: list[Backup], groups: DisjointSets[Hashable]) -> None:
-    """A tree with no approval has no words to share. Beside a single record, it is taken as a part of that."""
+    """Join the backups that have no approval, and so no words to share, to the only record that has some."""
     with_approvals = {groups.leader(backup) for backup in backups if backup.approvals}
     if len(with_approvals) > 1:
         return

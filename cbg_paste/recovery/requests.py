@@ -1,4 +1,4 @@
-"""The request to a chat that ends a hold. It approves nothing, and holds no block and no sign of its own."""
+"""Writes the request to a chat that ends a hold. It approves nothing, and holds no block and no sign of its own."""
 
 import json
 import re
@@ -139,8 +139,10 @@ def _entry(title: str, entry: Json) -> str:
 
 def _quoted(value: object) -> str:
     """Return plain text as it is. Anything else is a JSON string, escaped so that nothing in it looks like a mark."""
-    if isinstance(value, str) and value.isprintable() and not (has_marker(value) or re.search(r"[{\[`]|DELTA", value)):
-        return value
+    if isinstance(value, str) and value.isprintable():
+        may_look_like_a_mark = has_marker(value) or re.search(r"[{\[`]|DELTA", value)
+        if not may_look_like_a_mark:
+            return value
     as_json = json.dumps(value, ensure_ascii=False)
     text = "".join(letter if letter.isprintable() else json.dumps(letter)[1:-1] for letter in as_json)
     return re.sub(r"(?i)[{\[`_]|(?<=DELT)A|(?<=DRAF)T|(?<=SAV)E", lambda found: f"\\u{ord(found[0]):04x}", text)

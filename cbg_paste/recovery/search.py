@@ -48,20 +48,21 @@ def _entries_of(record: Record) -> list[Match]:
         return []
     path = order.ancestry(record.head)
     on_the_path = set(path)
-    lives: list[list[Version]] = []
+    histories: list[list[Version]] = []
     by_words: dict[tuple[str, str], list[Version]] = {}
     for backup in (*(one for one in record.backups if one not in on_the_path), *path):
         for _, before, after in changes_in(backup):
             if after is None or (before and meaning(before) == meaning(after)):
                 continue
-            life = by_words.get(_key(before or after))
-            if life is None:
-                lives.append(life := [])
-            if not life or meaning(life[-1].entry) != meaning(after):
-                life.append(Version(dict(after), backup.original))
-            by_words[_key(after)] = life
+            versions = by_words.get(_key(before or after))
+            if versions is None:
+                versions = []
+                histories.append(versions)
+            if not versions or meaning(versions[-1].entry) != meaning(after):
+                versions.append(Version(dict(after), backup.original))
+            by_words[_key(after)] = versions
     today = _by_words(record.head)
-    return [Match(record.name, tuple(life[::-1]), today.get(_key(life[-1].entry))) for life in lives]
+    return [Match(record.name, tuple(versions[::-1]), today.get(_key(versions[-1].entry))) for versions in histories]
 
 
 def _key(entry: Json) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""What was said after the head. An approval may stand in talk alone, and CBG forbids inferring one, so we show it."""
+"""Gathers what was said after the head. An approval may stand in talk alone, and CBG forbids inferring one."""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The one answer: ready, hold or recovery-mode."""
+"""Runs the pre-flight: it gathers the questions, applies the answers, and says ready, hold or recovery-mode."""
 
 import time
 from collections.abc import Iterable, Sequence

@@ -22,7 +22,10 @@ def write_atomically(path: str, data: bytes) -> None:
 
 
 def _write_unnamed(folder: str, name: str, data: bytes) -> bool:
-    """On Linux a file can get its name after its content, so that even a kill leaves no half of one."""
+    """Write a file that gets its name after its content, and return whether that worked. Only Linux can do it.
+
+    That way even a kill leaves no half of a file.
+    """
     if not hasattr(os, "O_TMPFILE"):
         return False
     try:

@@ -1,4 +1,4 @@
-"""The name and the text of a kept block's file, and how it is read back."""
+"""Gives a kept block's file its name and its text, and reads it back."""
 
 from hashlib import sha256
 

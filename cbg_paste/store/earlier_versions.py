@@ -65,7 +65,10 @@ def events_in(files: list[EarlierFile]) -> Iterator[Event]:
 
 
 def _went_on_with(file: EarlierFile, facts: Facts, backups: dict[str, Block]) -> Block | None:
-    """Version 1 said of a rejected block only that it came after one with its seq. Else that one came after it."""
+    """Return the backup that followed a rejected block of version 1.
+
+    Such a file has `after=` only if it came after a backup with its seq. Otherwise that backup came after it.
+    """
     seqs = [block.seq for block in file.blocks if not block.accepted and block.seq is not None]
     if "v" in facts or "after" in facts or not seqs:
         return None

@@ -1,4 +1,4 @@
-"""A save's log: the stored form of events and answers. Its field names are its own, and never follow the code's."""
+"""Writes and reads a save's log. Its field names are a stored format, so they never follow the code's."""
 
 import json
 import re

@@ -40,7 +40,11 @@ def keep(
 
     Of a whole report, this also saves its signs, and what was not read.
     """
-    report = blocks if isinstance(blocks, Report) else Report(given := tuple(blocks), events=given)
+    if isinstance(blocks, Report):
+        report = blocks
+    else:
+        given = tuple(blocks)
+        report = Report(given, events=given)
     kept = Folder(os.fspath(folder), report)
     return save(kept, kept.report, tuple(answers))[0]
 

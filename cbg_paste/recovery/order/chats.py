@@ -62,7 +62,7 @@ def _follow(events: list[Event], backup_of: dict[int, Backup], links: list[tuple
     shown: set[Backup] = set()
     for event in events:
         backup = backup_of.get(id(event))
-        if backup and current and event.origin.role is None and share_no_approval(backup, current):
+        if event.origin.role is None and _is_of_another_record(backup, current):
             chats.append([])
             current = None
         placed = Placed(event, current, prompt)
@@ -84,6 +84,10 @@ def _follow(events: list[Event], backup_of: dict[int, Backup], links: list[tuple
     for chat in chats:
         _look_ahead(chat)
     return chats
+
+
+def _is_of_another_record(backup: Backup | None, current: Backup | None) -> bool:
+    return backup is not None and current is not None and share_no_approval(backup, current)
 
 
 def _moves_on(current: Backup, backup: Backup, block: Block) -> bool:
@@ -153,11 +157,18 @@ def without_repeats(waiting: list[Placed]) -> tuple[list[Placed], list[Placed]]:
         if isinstance(event, Sign) and seq is not None and seq <= highest:
             continue
         if _is_a_new_step(placed):
-            while kept and isinstance(kept[-1].event, Sign) and (seq is None or (kept[-1].event.seq or 0) <= seq):
+            while kept and _stands_for(seq, kept[-1].event):
                 superseded.append(kept.pop())
             highest = max(highest, -1 if seq is None else seq)
         kept.append(placed)
     return kept, superseded
+
+
+def _stands_for(seq: int | None, earlier: Event) -> bool:
+    """Return whether a step with this seq accounts for an earlier event: a sign that names no higher number."""
+    if not isinstance(earlier, Sign):
+        return False
+    return seq is None or (earlier.seq or 0) <= seq
 
 
 def _is_a_new_step(placed: Placed) -> bool:

@@ -1,4 +1,4 @@
-"""All the records in a report, each with its chats and its own pre-flight."""
+"""Lists all the records in a report, each with its chats and its own pre-flight."""
 
 from collections import defaultdict
 from typing import NamedTuple
