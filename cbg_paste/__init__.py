@@ -1,4 +1,13 @@
-"""Find, judge and hand over Canon Boundary Guard recovery blocks."""
+"""Find, judge and hand over Canon Boundary Guard recovery blocks.
+
+Text flows one way, and each package imports only from those before it. `sources/` reads files and the clipboard as
+messages. `blocks/` finds the blocks in a message, and `judge/` says whether each is a whole and valid backup. That
+gives a `Report`, from which `recovery/` works out which backup is the newest, and what must be asked before it is
+handed over. `store/` keeps backups and answers in a folder.
+
+`app/` runs one request from end to end, and `present/` words its result. `cli/` and `page/` are the two front ends.
+`model.py` has the records that pass between them all.
+"""
 
 from importlib import import_module
 
@@ -23,7 +32,9 @@ __all__ = sorted(name for names in _HOMES.values() for name in names)
 def __getattr__(name: str) -> object:
     for home, names in _HOMES.items():
         if name in names:
-            return globals().setdefault(name, getattr(import_module(f"{__name__}.{home}"), name))
+            value = getattr(import_module(f"{__name__}.{home}"), name)
+            globals()[name] = value  # so that Python does not ask again
+            return value
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -1,22 +1,24 @@
-"""The user's own folders."""
+"""The user's own folders. platformdirs is imported late, since many calls need none of them."""
 
 import os
-from contextlib import suppress
-
-from platformdirs import user_cache_dir, user_data_dir
 
 USUAL_FOLDER = "CBG_PASTE_FOLDER"
 
 
 def data_folder() -> str:
+    from platformdirs import user_data_dir
+
     return user_data_dir("cbg-paste", appauthor=False)
 
 
 def cache_folder() -> str:
-    """Empty if there can be none."""
-    with suppress(OSError):
+    """Return the folder for what can be made again, or "" if there can be none."""
+    from platformdirs import user_cache_dir
+
+    try:
         return user_cache_dir("cbg-paste", appauthor=False, ensure_exists=True)
-    return ""
+    except OSError:
+        return ""
 
 
 def usual_folder() -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 @lru_cache(maxsize=1 << 14)
 def instant(spelling: str) -> float | None:
-    """Seconds since 1970 for an ISO-8601 time, else None. One without a zone is taken as UTC."""
+    """Return the seconds since 1970 of an ISO-8601 time, or else None. One without a zone is taken as UTC."""
     if spelling.upper().strip("0123456789TWZ:.,+- "):  # Python takes any character between the date and the time
         return None
     try:

@@ -29,7 +29,7 @@ def inert(text: str) -> str:
 
 
 def inert_json(value: object) -> str:
-    """Readable JSON that reads back as the same value, and has no such character."""
+    """Return readable JSON that reads back as the same value, and has no such character."""
     text = json.dumps(value, indent=2, ensure_ascii=False)
     return re.sub(f"(?!\n){_ACTIVE}|\xa0", lambda found: _json_escape(found[0]), text)
 
@@ -39,6 +39,7 @@ def _json_escape(character: str) -> str:
 
 
 def short_hash(text: str) -> str:
+    """Return eight hex digits that stand for a text. Kept folders hold them as ids, so this must not change."""
     return sha256(text.encode(errors="backslashreplace")).hexdigest()[:8]
 
 
@@ -47,7 +48,7 @@ def shorten(text: str, width: int = 70) -> str:
 
 
 def quote(value: object, width: int = 70) -> str:
-    """A JSON value, as it is named in a sentence."""
+    """Return a JSON value as it is named in a sentence."""
     if isinstance(value, dict | list):
         return "an object" if isinstance(value, dict) else "a list"
     if isinstance(value, str):
@@ -56,37 +57,42 @@ def quote(value: object, width: int = 70) -> str:
 
 
 def describe(error: OSError) -> str:
+    """Return the system's words for an error, to stand in mid-sentence."""
     return (error.strerror or str(error)).lower()
 
 
 def count(number: int, noun: str) -> str:
+    """Return a number with its noun, such as "1 block" or "2,000 blocks"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listing(items: Iterable[str], most: int = 10) -> str:
-    """`a, b and c`. What is past `most` is counted."""
+    """Return the items as "a, b and c". Those past `most` are only counted."""
     words = list(items)
     if len(words) > most:
         words[most:] = [f"{len(words) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    all_but_the_last = ", ".join(words[:-1])
+    return f"{all_but_the_last} and {words[-1]}" if all_but_the_last else "".join(words)
 
 
 def json_path(steps: Sequence[str | int]) -> str:
+    """Return keys and indexes as a path, such as `open_conflicts[0].status`."""
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).removeprefix(".")
 
 
 def place(origin: Origin, line: int | None = None) -> str:
-    """`chat.txt:12`, or `"A title" message 4:12` in an export."""
+    """Return where a person finds something: `chat.txt:12`, `"A title" message 4:12` or `chat.pdf, page 3`."""
+    if origin.place:
+        return f"{origin.path}, {origin.place}"
     where = origin.path
-    if origin.conversation and origin.message and not origin.place:
-        where = (
-            f"{quote(origin.conversation.title or origin.conversation.id or 'Untitled', 40)} message {origin.message}"
-        )
-    return f"{where}, {origin.place}" if origin.place else f"{where}:{line or origin.line}"
+    if origin.conversation and origin.message:
+        title = origin.conversation.title or origin.conversation.id or "Untitled"
+        where = f"{quote(title, 40)} message {origin.message}"
+    return f"{where}:{line or origin.line}"
 
 
 def seq_of(block: Block) -> str:
-    """Where a delta's seq counts only within its chat, the record's own number is the one to go by."""
+    """Return a block's number as "seq 4". If a delta counts only within its chat, it is the record's own number."""
     seq = block.highest_seq if block.accepted else block.seq
     return f"seq {'?' if seq is None else seq}"
 
@@ -139,13 +145,14 @@ def seq_range(low: int, high: int) -> str:
 
 
 def fenced(text: str, language: str) -> str:
-    """A Markdown code block that nothing in the text can close."""
+    """Return a Markdown code block that nothing in the text can close."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{text}\n{fence}"
 
 
 @lru_cache(maxsize=256)  # a model that gets a word wrong does so in every block
 def nearest(word: str, *options: str) -> str:
+    """Return " (did you mean ...?)" with the option that a word is close to, or "" if there is none."""
     from difflib import get_close_matches
 
     by_lower_case = {option.lower(): option for option in options}

@@ -409,5 +409,5 @@ def test_the_page_names_the_licence_of_all_that_it_bundles(visit):
 
 @pytest.mark.usefixtures("browser")
 def test_the_build_notices_a_dependency_that_is_not_pinned():
-    needs = ["made-up>=1", "lark<1", "lark", "rich", "other; sys_platform != 'emscripten'"]
+    needs = ["made-up>=1", "lark<1", "lark", "pyperclip", "other; sys_platform != 'emscripten'"]
     assert build_page.unmet(needs) == ["made-up>=1", "lark<1"]

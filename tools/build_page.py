@@ -34,8 +34,8 @@ MARKERS = {
     "platform_python_implementation": "CPython",
     "extra": "",
 }
-# Only the command uses the first two. stringzilla's wheel for Pyodide has no SIMD, and is slower than its fallback.
-LEFT_OUT = ("pyperclip", "rich", "stringzilla")
+# Only the command uses pyperclip. stringzilla's wheel for Pyodide has no SIMD, and is slower than its fallback.
+LEFT_OUT = ("pyperclip", "stringzilla")
 ACCELERATORS = ("jsonschema_rs", "lxml", "zlib_ng")  # the modules that have no wheel for Pyodide
 
 # What Pyodide's own files hold. Its npm package has no licence texts, so they come from the SPDX list.

@@ -1,34 +1,49 @@
-"""A progress bar, on a terminal only, once the work proves long."""
+"""A progress bar, on a terminal only, once the work proves long.
+
+It is drawn with ASCII and carriage returns alone, so it works in every console of Windows too.
+"""
 
 import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any
+from typing import TextIO
 
 from cbg_paste.cli.terminal import Terminal
 
 _PATIENCE = 0.7  # seconds
+_WIDTH = 20  # of the bar itself. The line stays short, as a carriage return cannot take back one that has wrapped.
 
 
 def progress_bar(stack: ExitStack) -> Callable[[int, int], None] | None:
-    """The bar is taken down when `stack` closes."""
-    terminal = Terminal(sys.stderr)
-    if not terminal.is_screen:
+    """Return the function to call with the bytes done and their total. The bar is erased when `stack` closes."""
+    if not Terminal(sys.stderr).is_screen:
         return None
-    due = time.monotonic() + _PATIENCE
-    bar: Any = None
+    bar = _Bar(sys.stderr, due=time.monotonic() + _PATIENCE)
+    stack.callback(bar.erase)
+    return bar.advance
 
-    def advance(done: int, total: int) -> None:
-        nonlocal bar
-        if bar is None and time.monotonic() > due:
-            from rich import console, progress
 
-            screen = console.Console(stderr=True, color_system="auto" if terminal.has_colour else None)
-            columns = ("Reading", progress.BarColumn(), progress.DownloadColumn(), progress.TimeRemainingColumn())
-            bar = stack.enter_context(progress.Progress(*columns, console=screen, transient=True))
-            bar.add_task("")
-        if bar is not None:
-            bar.update(bar.task_ids[0], completed=done, total=total)
+class _Bar:
+    def __init__(self, stream: TextIO, due: float) -> None:
+        self._stream = stream
+        self._due = due
+        self._shown = ""
 
-    return advance
+    def advance(self, done: int, total: int) -> None:
+        if time.monotonic() < self._due or not total:
+            return
+        filled = "#" * (_WIDTH * done // total)
+        line = f"Reading [{filled:-<{_WIDTH}}] {100 * done // total}% of {total / 1e6:,.1f} MB"
+        if line != self._shown:
+            self._draw(line)
+
+    def erase(self) -> None:
+        if self._shown:
+            self._draw("")
+
+    def _draw(self, line: str) -> None:
+        """Write a line over the last one, and go back to its start."""
+        self._stream.write(f"{line.ljust(len(self._shown))}\r")
+        self._stream.flush()
+        self._shown = line

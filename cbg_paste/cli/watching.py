@@ -12,9 +12,14 @@ from cbg_paste.sources.clipboard.system import NoClipboard, NoWatching
 
 
 def watch(folder: str) -> int:
+    """Keep each block that is copied, and return the exit status."""
+
     def tell(event: Event) -> None:
         terminal.draw(view_of(event, folder))
         sys.stdout.flush()
+
+    def stop(*_: object) -> None:
+        watcher.is_stopping = True
 
     terminal = Terminal(sys.stdout)
     try:
@@ -22,8 +27,9 @@ def watch(folder: str) -> int:
     except OSError as error:
         complain(f"cannot keep blocks in {folder}: {error.strerror}")
         return 2
-    for stop in (signal.SIGINT, signal.SIGTERM):  # also as a background job, or at log-out: take a last look
-        signal.signal(stop, lambda *_: setattr(watcher, "is_stopping", True))
+    # It takes a last look at the clipboard however it is stopped: by Ctrl-C, as a background job, or at log-out.
+    signal.signal(signal.SIGINT, stop)
+    signal.signal(signal.SIGTERM, stop)
     try:
         watcher.watch()
     except NoWatching as error:
