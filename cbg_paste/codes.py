@@ -162,6 +162,7 @@ CODES: dict[str, Code] = {
         _change(
             "revived", "{backup} brings a revoked approval back, and no decision says so", restore="Keep it revoked"
         ),
+        _change("unrecorded", "your newest backup lacks an approval that {backup} shows", "Leave it out", "Add it"),
         _change("fork", "your newest backup lacks something that was decided in {chat}", "Leave it out", "Keep both"),
     ),
     "entries-rewritten": _error(
@@ -198,7 +199,10 @@ CODES: dict[str, Code] = {
     ),
     "revoked": _note("An approval was revoked", "Check that you meant this."),
     "settled": _note("You have answered this", "Answer it again to change that."),
-    "seq-gap": _note("Some backups were not found", "Each backup holds the whole record, so none of them is needed."),
+    "seq-gap": _note(
+        "Some backups were not found",
+        "Each backup holds the whole record. See that the newest has what you decided in those steps.",
+    ),
     "open-conflicts": _note("A conflict is open", "Settle them in the next chat."),
     "blocking-decisions": _note("A question blocks the work", "Answer them first in the next chat."),
     "newer-abandoned": _note(

@@ -17,6 +17,7 @@ SignKind = Literal["number", "name", "label", "safe"]
 AnswerKind = Literal["accept", "restore", "decided", "add", "pick", "join", "name"]
 
 KEPT = "kept"  # the format of a kept folder's files, as sources
+GIVEN_UP = "you chose to go on without it"  # why a kept file that is lost is skipped
 UNDECODABLE = "\udcff"  # stands in a text for bytes that are not valid in its encoding
 
 

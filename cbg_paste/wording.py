@@ -106,6 +106,8 @@ def chat_name(origin: Origin) -> str:
     """Return what users know a chat by: its title, or else the file or clipboard that it came from."""
     if origin.conversation and origin.conversation.title:
         return f"“{shorten(origin.conversation.title, 60)}”"
+    if origin.save and origin.save.source == CLIPBOARD:
+        return f"the chat that you copied on {day(date.fromtimestamp(origin.save.time))}"
     source = origin.save.source if origin.save and origin.save.source else origin.path
     return {CLIPBOARD: "the chat that you copied", "<stdin>": "the text that you gave"}.get(source, source)
 

@@ -32,6 +32,7 @@ from made_up import (
     scoped,
     state,
     step,
+    without,
 )
 
 from cbg_paste import check_text, paste_message, preflight
@@ -52,6 +53,13 @@ def user(text):
     {
         "a cut-off backup": ([chat(delta(2), CUT_LATE)], "newer-rejected"),
         "its chat goes on to a new backup": ([chat(delta(2), CUT_EARLY, delta(3))], 3),
+        "its chat goes on, but loses what can be read of it": (
+            [chat(delta(2), CUT_LATE, without(delta(4), 2))],
+            "entries-lost",
+        ),
+        "its chat goes on, and keeps that": ([chat(delta(2), CUT_LATE, delta(4))], 4),
+        "its chat sends that number again, in other words": ([chat(delta(2), CUT_LATE, OTHER_3)], 3),
+        "its chat takes that out by name": ([chat(delta(2), CUT_LATE, step(4, "Drop AD-3", delta(4, 2)))], 4),
         "a later copy of its chat does": ([chat(delta(2), CUT_EARLY), chat(delta(2), CUT_EARLY, delta(3))], 3),
         "another chat going on is not enough": ([chat(delta(2), LABEL), resumed(delta(2), delta(3))], "newer-rejected"),
         "a file that shows no chat is the next backup": ([chat(delta(2), CUT_EARLY), reply(delta(3))], 3),

@@ -169,8 +169,21 @@ def test_a_lost_file_is_no_dead_end(cli, tmp_path):
     assert (cli("check", "kept").returncode, ready_state(tmp_path / "kept")) == (0, state(2))
 
 
-def test_a_lost_file_holds_only_its_own_record(cli, tmp_path):
-    os.unlink(keep(check_text(YESTERDAY), tmp_path / "kept")[0].path)
+def test_going_on_without_the_newest_file_is_never_called_complete(cli, tmp_path):
+    os.unlink(keep(check_text(YESTERDAY), tmp_path / "kept")[1].path)
+    cli("preflight", "--save", "kept", "--accept", "all", stdin="")
+    assert cli("preflight", "kept").stdout.startswith("READY  The newest backup that is left is number 1,")
+
+
+def test_a_record_that_lost_its_newest_file_can_be_forgotten(cli, tmp_path):
+    os.unlink(keep(check_text(YESTERDAY), tmp_path / "kept")[1].path)
+    assert cli("forget", "lend", "--yes", "--folder", "kept").returncode == 0
+    assert os.listdir(tmp_path / "kept") == []
+
+
+@pytest.mark.parametrize("lost", [0, 1], ids=["an older file", "the newest"])
+def test_a_lost_file_holds_only_its_own_record(cli, tmp_path, lost):
+    os.unlink(keep(check_text(YESTERDAY), tmp_path / "kept")[lost].path)
     choir = reply(delta(1)).replace("Lend books", "Sing songs")
     assert cli("next", "--save", "kept", "--message", "-", stdin=choir).returncode == 0
 

@@ -71,6 +71,31 @@ def test_a_chat_that_restored_something_else_is_named(run_next):
     assert done.stderr.startswith("HOLD  You pasted backup number 2, but the text that you gave says that it restored")
 
 
+@pytest.mark.parametrize(
+    "new_chat",
+    [resumed(delta(1), "Restored state_seq 1."), chat("Restored state_seq 1.")],
+    ids=["by a paste", "by an upload"],
+)
+def test_a_chat_that_was_started_from_an_older_backup_is_named(run_next, new_chat):
+    run_next(chat(delta(1), delta(2)))
+    assert "which is not your newest. Do not go on in it" in run_next(new_chat).stderr
+
+
+def test_a_yes_is_not_about_talk_that_was_answered_before(cli, run_next):
+    run_next(chat(delta(1), "You are welcome."), "--yes")
+    new_chat = resumed(delta(1), "Noted.").replace("That is approved.", "No more cash.")
+    assert run_next(new_chat, "--decided").stderr.count("(moved-on)") == 1
+    assert run_next(new_chat + chat(delta(2))).returncode == 0
+
+
+def test_talk_that_a_question_showed_is_not_asked_about_again(run_next):
+    run_next(chat(delta(1), "You are welcome."), "--yes")
+    new_chat = resumed(delta(1), "It is at state_seq 2.").replace("That is approved.", "No more cash.")
+    done = run_next(new_chat, "--accept", "all", "--add", "No cash")
+    assert (done.returncode, "What you said since" in done.stderr) == (0, False)
+    assert "Go on without it" not in run_next(new_chat).stderr
+
+
 @pytest.mark.parametrize("name", ["cafe", "CAFÉ RULES"])
 def test_show_and_history_take_a_records_name(cli, two_records, name):
     document = cli("show", name, "--markdown").stdout

@@ -103,7 +103,7 @@ def test_a_gap_is_named_as_a_range():
     (note,) = answer(delta(1), delta(100_000, approvals=1)).findings
     assert (note.code, note.message) == (
         "seq-gap",
-        "no usable backup has the number 2 to 99999, and none of them is needed",
+        "no usable backup has the number 2 to 99999",
     )
 
 

@@ -73,11 +73,15 @@ class Dialogue:
         if restorable:
             words = kinds[0].restore if len(step) == 1 else "Keep all of it"
             choices.append((words, lambda: request._replace(restore=(*request.restore, *restorable))))
-        elif step[0].kind in _MAY_BE_TYPED:
-            choices.append(("Type what I approved", lambda: self._with_typed_approvals(request, accepted)))
+        typing: Choice = ("Type what I approved", lambda: self._with_typed_approvals(request, accepted))
+        may_be_typed = step[0].kind in _MAY_BE_TYPED
+        if may_be_typed and not restorable:
+            choices.append(typing)
         choices.append(
             (kinds[0].accept if len(step) == 1 else "The newest backup is right as it stands", lambda: accepted)
         )
+        if may_be_typed and restorable and len(step) == 1:
+            choices.append(typing)  # what can be read may be only a heading, such as "Bread prices"
         if len(step) > 1:
             choices.append(("Ask me about each", lambda: self._about_each(request, answer, step)))
         others = actions.next_steps(Result(request.with_its_answers(), answer.report), answer)
@@ -108,6 +112,7 @@ class Dialogue:
 
     def _with_typed_approvals(self, request: Request, accepted: Request) -> Request:
         """Return the request with the approvals that the person types. With none, the question stays open."""
+        self._terminal.line("Only new approvals can be added here. To revoke or change one, say so in the next chat.")
         typed = []
         while words := read_a_line("Type one approval in full, or just Enter when there is no more:"):
             typed.append(words)

@@ -3,6 +3,7 @@
 from cbg_paste.app.request import FRONT_END, Delivery, Request, Result
 from cbg_paste.app.upload import place_for
 from cbg_paste.judge.events import unexplained_signs
+from cbg_paste.model import Source
 from cbg_paste.present.parts import the_chat, with_an_encoding
 from cbg_paste.present.view import Action
 from cbg_paste.recovery.backups import route
@@ -123,8 +124,8 @@ def loss(question: Question) -> str | None:
     if question.was:
         what = "this form of " if question.now else ""
         return f"{what}{quote(text_of(question.was), 60)}"
-    if question.kind == "unread":
-        return f"whatever is in {question.detail}"
+    if isinstance(question.about, Source):
+        return f"whatever was not read of {question.about.path}"
     if question.kind in ("sign", "decided", "left-out"):
         return f"whatever was decided in {chat_name(question.origin) if question.origin else 'that chat'}"
     if question.kind in ("unusable", "other-branch", "lower-seq"):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cbg_paste.app.request import Result
 from cbg_paste.codes import CODES
-from cbg_paste.model import KEPT, Block, Finding, Origin, Report, Source
+from cbg_paste.model import GIVEN_UP, KEPT, Block, Finding, Origin, Report, Source
 from cbg_paste.present.view import Action, Excerpt, Part, Styled, Tone, View
 from cbg_paste.wording import CLIPBOARD, chat_name, count, date_of, day, file_name, listing, place, seq_of, shorten
 
@@ -58,7 +58,16 @@ def _what_is_ready(answer: "Preflight", block: Block) -> str:
         return f"You picked backup {facts}."
     if answer.answered:
         return f"Your newest backup stands as you answered: {facts}."
+    if _may_have_lost_a_newer_file(answer, head.seq):
+        return f"The newest backup that is left is {facts}."
     return f"Your newest backup is complete: {facts}."
+
+
+def _may_have_lost_a_newer_file(answer: "Preflight", seq: int) -> bool:
+    """Return whether the operator went on without a kept file whose name has a higher number."""
+    names = [file_name(source.path) for source in answer.report.sources if source.skipped == GIVEN_UP]
+    numbers = [re.match(r"seq-([0-9]+)", name) for name in names]
+    return any(int(number[1]) > seq for number in numbers if number)
 
 
 def the_chat(origin: Origin | None) -> str:

@@ -6,18 +6,21 @@ from itertools import groupby
 from cbg_paste.app.request import Request, Result
 from cbg_paste.codes import what_is_wrong
 from cbg_paste.markers import has_marker
-from cbg_paste.model import Block, Finding, Said
+from cbg_paste.model import Block, Finding, Said, Sign
 from cbg_paste.present import outcome, parts, review
 from cbg_paste.present.actions import next_steps
 from cbg_paste.present.view import Action, Part, Styled, View
 from cbg_paste.recovery import order
+from cbg_paste.recovery.backups import Backup
 from cbg_paste.recovery.differences import differences
+from cbg_paste.recovery.records import Record
 from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import backup_name, chat_name, count, place, sentence, shorten
 
 _MOST_TURNS, _MOST_CHANGES, _MOST_NOTES, _MOST_BLOCKS = 200, 5, 3, 3
 _SHOWN_ELSEWHERE = ("guide-form", "cleaned", "odd-basis", "approval-pending")
 _MAY_BE_NEWER = ("unusable", "decided", "unread", "other-branch")
+_START_AGAIN = "Do not go on in it: start a new one."
 _OTHER_STATUSES = {"pending_persistence": "approved but not yet saved", "revoked": "revoked"}
 _WHERE_TO_LOOK = (
     "the old chat: go to its end, select all, and copy",
@@ -89,13 +92,31 @@ def _show_which_record(view: View, answer: Preflight) -> None:
         view.line("This is your record ", Styled(f"“{record.name}”", "strong"), ".")
     else:
         view.line(Styled("This is a new record. ", "warn"), "It is named ", Styled(f"“{record.name}”", "strong"), ".")
-    given = [chat for chat in record.chats if not chat[0].event.origin.save]
-    for restoration in order.restorations(given[0])[-1:] if len(given) == 1 else ():
+    given = [chat for chat in (*record.chats, *record.loose_chats) if not chat[0].event.origin.save]
+    if len(given) != 1:
+        return
+    _show_a_stale_upload(view, record, given[0])
+    for restoration in order.restorations(given[0])[-1:]:
         pasted = backup_name(restoration.pasted.seq)
-        if restoration.named_seq in (restoration.pasted.seq, restoration.pasted.block.seq):
+        if restoration.pasted is not record.head and not _goes_on(given[0], restoration.pasted):
+            view.line(Styled(f"That chat was started from {pasted}, which is not your newest. {_START_AGAIN}", "warn"))
+        elif restoration.named_seq in (restoration.pasted.seq, restoration.pasted.block.seq):
             view.line(Styled(f"The chat says that it has restored {pasted}, which you pasted.", "good"))
         elif restoration.reply is None and restoration.pasted is record.head and _has_a_reply(given[0]):
             view.line(Styled(f"The chat has not said that it restored {pasted}. Ask it for its state_seq.", "warn"))
+
+
+def _goes_on(chat: order.Chat, backup: Backup) -> bool:
+    return any(placed.moves_its_chat and placed.stood_at is backup for placed in chat)
+
+
+def _show_a_stale_upload(view: View, record: Record, chat: order.Chat) -> None:
+    """Warn if a chat that shows no backup says that it is at an older number than the head's."""
+    named = [one.event.seq for one in chat if isinstance(one.event, Sign) and one.event.seq is not None]
+    if any(placed.backup for placed in chat) or not named or record.head is None:
+        return
+    if named[-1] < record.head.seq:
+        view.line(Styled(f"That chat is at number {named[-1]}, which is not your newest. {_START_AGAIN}", "warn"))
 
 
 def _has_a_reply(chat: order.Chat) -> bool:
@@ -171,6 +192,9 @@ def _show_what_is_restored(view: View, answer: Preflight, block: Block) -> None:
     changes = (
         [one for one in differences(head.parent.state, head.state) if not one.is_bookkeeping] if head.parent else []
     )
+    if head.parent and not changes and head.original.summary and not answer.mended:
+        view.section("changed")
+        view.line(Styled("That decision changed none of your approvals, conflicts or questions.", "warn"))
     if changes and not answer.mended:
         view.section("changed")
         view.line(Styled("What that decision changed:", "faint"))
@@ -212,6 +236,8 @@ def _show_earlier_answers(view: View, answer: Preflight) -> None:
     if not earlier:
         return
     view.line(Styled("Note: ", "warn"), f"This goes by {count(len(earlier), 'answer')} that you gave earlier.")
+    if any(question.kind == "typed" for question in answer.answered):
+        return  # the operator did not go on without it, but typed it
     passed_over = [one for one in earlier if one.kind in _MAY_BE_NEWER and one.answer == "accept"]
     for question in passed_over[-_MOST_NOTES:]:
         view.line(f"{question.says} {question.reply_in_words}", indent=1)

@@ -41,7 +41,8 @@ def _row(record: Record, group: Group) -> list[Part]:
     when = date_of(record.head.original)
     questions = len(group.answer.questions)
     open_questions = Styled(f"{questions:,}", "warn") if questions else "none"
-    return [Styled(record.name, "strong"), f"number {record.head.seq}", day(when) if when else "", open_questions]
+    newest = f"number {group.answer.mended.seq}, mended" if group.answer.mended else f"number {record.head.seq}"
+    return [Styled(record.name, "strong"), newest, day(when) if when else "", open_questions]
 
 
 def _show_saves(view: View, record: Record) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from cbg_paste.codes import CODES
-from cbg_paste.model import Block, Json
+from cbg_paste.model import Block, Json, Source
 from cbg_paste.present import parts
 from cbg_paste.present.marking import marked
 from cbg_paste.present.view import Option, Part, Styled, View
@@ -94,7 +94,8 @@ def _context(question: Question) -> list[tuple[str, str]]:
     prompt = " ".join((question.prompt or "").split())
     if len(prompt) > _LONGEST_PROMPT:
         prompt = f"{prompt[: _LONGEST_PROMPT // 2]} [...] {prompt[-_LONGEST_PROMPT // 2 :]}"
-    details = f"{place(origin) if origin else question.detail} ({question.code})"
+    source = about.path if isinstance(about, Source) else ""
+    details = f"{place(origin) if origin else source} ({question.code})"
     return [
         ("Its decision", question.decision or ""),
         ("You had said", prompt and f"“{prompt}”"),

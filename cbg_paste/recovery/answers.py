@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from cbg_paste.judge.stand_ins import is_stand_in
-from cbg_paste.model import Answer, Refused
+from cbg_paste.model import Answer, Refused, Said
 from cbg_paste.recovery.backups import Backup
 from cbg_paste.recovery.doubts import new_approval
 from cbg_paste.recovery.entries import plain
@@ -43,19 +43,21 @@ def remembered_replies(answers: list[Answer]) -> tuple[dict[str, Reply], set[str
 
 def answer_about_the_talk(talk: Talk, decided: bool | None, earlier: Sequence[Answer], now: float) -> list[Answer]:
     """Return the answer about the talk. A no never takes back an earlier yes, for a script may give it unseen."""
-    turns = [turn.fingerprint for turn in talk.last_turns]
-    if decided is False:
-        answered = {identity for answer in earlier for identity in answer.ids}
-        turns = [turn for turn in turns if turn not in answered]
+    answered = {identity for answer in earlier for identity in answer.ids}
+    turns = [turn for turn in talk.last_turns if turn.fingerprint not in answered]
+    if decided and not turns:
+        # The operator takes back a no. That is about the chat in hand, if there is one.
+        turns = [turn for turn in talk.last_turns if turn.text] or list(talk.last_turns)
     if decided is None or not turns:
         return []
-    return [Answer("decided" if decided else "accept", tuple(turns), time=now)]
+    return [Answer("decided" if decided else "accept", tuple(turn.fingerprint for turn in turns), time=now)]
 
 
-def cover_the_talk(answered: list[Question], talk: Talk) -> bool:
-    """Return whether the operator has seen each of their turns since the head in a question that they answered."""
-    own = [turn.text for turn in talk.turns if turn.role != "assistant"]
-    is_all_here = all(turn.text for turn in talk.last_turns)
+def cover_the_talk(answered: list[Question], talk: Talk, unanswered: list[Said]) -> bool:
+    """Return whether the operator has seen each of their turns in these chats in a question that they answered."""
+    threads = {turn.origin.thread for turn in unanswered}
+    own = [turn.text for turn in talk.turns if turn.role != "assistant" and turn.origin.thread in threads]
+    is_all_here = all(turn.text for turn in unanswered)
     return bool(own) and is_all_here and {question.prompt for question in answered}.issuperset(own)
 
 

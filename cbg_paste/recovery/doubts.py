@@ -12,15 +12,24 @@ from cbg_paste.codes import what_is_wrong
 from cbg_paste.judge.garbling import garbled_values
 from cbg_paste.model import Block, Json, Said, Sign, Source
 from cbg_paste.recovery import order
-from cbg_paste.recovery.backups import Backup, is_pasted
-from cbg_paste.recovery.entries import OPERATORS_LISTS, content, is_live, is_spent, meaning, unused_id, words_of
+from cbg_paste.recovery.backups import Backup, decision_of, is_pasted
+from cbg_paste.recovery.entries import (
+    OPERATORS_LISTS,
+    content,
+    is_live,
+    is_spent,
+    meaning,
+    names_id,
+    unused_id,
+    words_of,
+)
 from cbg_paste.recovery.legible import Legible, legible
 from cbg_paste.recovery.order import Chat, Placed, Timeline
 from cbg_paste.recovery.questions import Question, copy_of, question_id
 from cbg_paste.recovery.records import Record
 from cbg_paste.recovery.repeats import apart_from_repeats
-from cbg_paste.recovery.trail import Trail
-from cbg_paste.wording import file_name
+from cbg_paste.recovery.trail import Trail, are_alike
+from cbg_paste.wording import CLIPBOARD, file_name
 
 _SIGNS = {
     "number": "says that the record is at number {}",
@@ -29,7 +38,7 @@ _SIGNS = {
     "safe": "marks a decision as saved",
 }
 _UNSURE_ORIGINS = {
-    "tool-text": "was found only in the text of a tool, so it may be scratch work",
+    "tool-text": "was found only in a tool's text or a hidden message, so it may be scratch work",
     "unknown-layout": "was found only in a file whose layout we do not know, so it may be an abandoned reply",
     "unlabelled": "has no label, though an earlier backup has one, so it may be only an example",
     "extracted": "was found only in a PDF, whose text may not come out as it went in",
@@ -57,6 +66,8 @@ class Doubts:
             yield from self._about_failed_restores(chat)
             for placed in order.overtaking_blocks(chat):
                 yield from self._about_a_block("other-branch", placed, placed.stood_at)
+            for placed in order.skipped_steps(chat):
+                yield from self._about_a_skipped_step(placed)
         yield from self._about_lower_seqs()
         for backup in self._timeline.path:
             yield from self._about_an_unrecorded_decision(backup)
@@ -134,6 +145,17 @@ class Doubts:
             detail=what_is_wrong(block) if block.errors else "",
         )
         yield from _offering(question, offers)
+
+    def _about_a_skipped_step(self, placed: Placed) -> Iterator[Question]:
+        """Ask about each approval that an unusable step shows, and that the chat's next backup has lost."""
+        block, following = placed.event, placed.next_backup
+        assert isinstance(block, Block) and following
+        new_entries = self._new_entries(legible(block), placed.stood_at)
+        approvals = [was for was, now in new_entries if "scope" in was and now is None]
+        lost = [was for was in approvals if not self._trail.has_had(was) and not _accounts_for(following, was)]
+        if lost:
+            question = _asking("unrecorded", placed)._replace(step=block.id, about=block, seq=block.highest_seq)
+            yield from _offering(question, [(was, None) for was in lost])
 
     def _new_entries(self, readable: Legible, stood_at: Backup | None) -> list[tuple[Json, Json | None]]:
         """Return each entry that is news beside the backup that it hangs on, with the head's that it would replace."""
@@ -218,6 +240,15 @@ def _offering(question: Question, offers: list[tuple[Json, Json | None]] | list[
     return offered or [question]
 
 
+def _accounts_for(backup: Block, approval: Json) -> bool:
+    """Return whether a backup has an approval in much the same words, or its decision takes that out by name."""
+    approvals = backup.record["authorized_deltas"]
+    if any(are_alike(approval, other) for other in approvals):
+        return True
+    is_id_in_use = any(other["delta_id"] == approval["delta_id"] for other in approvals)
+    return names_id(decision_of(backup), approval) and not is_id_in_use
+
+
 def _is_a_step_back(placed: Placed) -> bool:
     if placed.backup is None or placed.stood_at is None or placed.moves_its_chat:
         return False
@@ -268,4 +299,6 @@ def questions_about_the_head(timeline: Timeline, trail: Trail, asked: list[Quest
 
 def question_about_a_source(source: Source) -> Question:
     identity = question_id("unread", file_name(source.path), source.code, source.size, source.sent and source.sent.time)
-    return Question(identity, "unread", identity, about=source, detail=source.path, excerpt=source.error or "")
+    name = "what you copied" if source.path == CLIPBOARD else source.path
+    what = f"a part of {name}" if source.code in ("not-read-whole", "missing-part") and not source.sent else name
+    return Question(identity, "unread", identity, about=source, detail=what, excerpt=source.error or "")

@@ -53,7 +53,7 @@ def _on_the_counter(path: list[Backup]) -> Iterator[Finding]:
         elif not order.follows_at_once(child) and not child.mends:
             gaps.append(seq_range(parent.seq + 1, child.seq - 1))
     if gaps:
-        yield finding("seq-gap", f"no usable backup has the number {listing(gaps)}, and none of them is needed")
+        yield finding("seq-gap", f"no usable backup has the number {listing(gaps)}")
 
 
 def _on_named_changes(trail: Trail) -> Iterator[Finding]:

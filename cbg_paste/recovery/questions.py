@@ -60,7 +60,8 @@ class Question(NamedTuple):
             noun=_NOUNS.get(list_of(entry).noun, "") if entry else "",
             detail=self.detail,
         )
-        starts_with_a_name = KINDS[self.kind].says.startswith(("{chat}", "{detail}")) and not words.startswith("the ")
+        starts_with_a_field = KINDS[self.kind].says.startswith(("{chat}", "{detail}"))
+        starts_with_a_name = starts_with_a_field and not words.startswith(("the ", "a part of ", "what you "))
         return f"{words}." if starts_with_a_name else sentence(words)
 
     @property

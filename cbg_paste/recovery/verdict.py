@@ -159,10 +159,10 @@ def _review(report: Report, record: Record, unread: list[Source], replies: Repli
         *notes_on_other_branches(record.blocks, head),
     ]
     is_answered = remembered.keys() | decided
-    if answers.cover_the_talk([*answered, *overruled], talk):
-        turns = {turn.fingerprint for turn in talk.last_turns} - is_answered
-        new_answers += [Answer("accept", tuple(sorted(turns)), time=now)] if turns else []
-        is_answered |= turns
+    unanswered_talk = [turn for turn in talk.last_turns if turn.fingerprint not in is_answered]
+    if answers.cover_the_talk([*answered, *overruled], talk, unanswered_talk):
+        new_answers.append(Answer("accept", tuple(sorted(turn.fingerprint for turn in unanswered_talk)), time=now))
+        unanswered_talk = []
     return Preflight(
         verdict="hold" if open_questions else "ready",
         findings=tuple(findings),
@@ -174,7 +174,7 @@ def _review(report: Report, record: Record, unread: list[Source], replies: Repli
         overruled=tuple(overruled),
         said_since=talk.turns,
         talk=talk,
-        unanswered_talk=tuple(turn for turn in talk.last_turns if turn.fingerprint not in is_answered),
+        unanswered_talk=tuple(unanswered_talk),
         record=record,
         new_answers=tuple(new_answers),
     )

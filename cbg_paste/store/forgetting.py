@@ -13,7 +13,10 @@ from cbg_paste.wording import file_name, quote
 def saves_of(folder: Folder, record: Record) -> list[Log]:
     """Return the logs that are about a record, the latest first."""
     ids = {origin.save.id for origin in record.origins if origin.save}
-    own = [log for log in folder.logs.values() if log.record in record.by_block or (not log.record and log.id in ids)]
+    # A log names its record by one backup, whose file may be lost.
+    known = {block.id for block in folder.report.blocks}
+    own = [log for log in folder.logs.values() if log.record in record.by_block]
+    own += [log for log in folder.logs.values() if log.record not in known and log.id in ids]
     return sorted(own, key=lambda log: -log.saved_at)
 
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from cbg_paste.encoding import to_text
 from cbg_paste.judge.events import report_on, unexplained_signs
-from cbg_paste.model import KEPT, Answer, Block, Event, Origin, Report, Save, Source
+from cbg_paste.model import GIVEN_UP, KEPT, Answer, Block, Event, Origin, Report, Save, Source
 from cbg_paste.recovery.doubts import question_about_a_source
 from cbg_paste.sources.reader import read_sources
 from cbg_paste.store import block_files, earlier_versions, logs
@@ -81,6 +81,7 @@ class KeptFiles:
                 self._read_listed(folder + name, log, other_copies)
             events += logs.events_in(log, path, partial(self._block_in, folder))
             remembered += logs.unread_in(log, path)
+        self._tie_faults_to_records()
         self._read_earlier_files(other_copies)
         events = [*earlier_versions.events_in(self.earlier_files), *events]
         answers += earlier_versions.answers_in(self.earlier_files)
@@ -123,6 +124,20 @@ class KeptFiles:
         if self._blocks[path] is None:
             self._fault(path, _CHANGED if path in self.texts else _MISSING, log=log)
 
+    def _tie_faults_to_records(self) -> None:
+        """Make each lost file name a backup that is left of its save, for the one that it names may be lost too."""
+        for path, log in self.logs.items():
+            folder = path.removesuffix(file_name(path))
+            lost = [folder + name for name in log.files if folder + name in self._faults]
+            left = [self._block_in(folder, name) for name in log.files] if lost else []
+            backups = [block.id for block in left if block and block.accepted]
+            if not backups or log.record in backups:
+                continue
+            for lost_path in lost:
+                save = Save(log.id, log.saved_at, record=backups[-1])
+                sent = Origin(lost_path, lost_path, save=save)
+                self._faults[lost_path] = self._faults[lost_path]._replace(sent=sent)
+
     def _read_earlier_files(self, other_copies: dict[str, Block]) -> None:
         written = {path.removesuffix(file_name(path)) + name for path, log in self.logs.items() for name in log.files}
         for path, text in self.texts.items():
@@ -164,7 +179,7 @@ class KeptFiles:
             if identity not in accepted and identity not in given:
                 yield source
             elif source.path in by_path:
-                yield Source(source.path, KEPT, skipped="you chose to go on without it")
+                yield Source(source.path, KEPT, skipped=GIVEN_UP, sent=source.sent)
             given.update(filter(None, [identity]))
         yield from rest
 

@@ -27,6 +27,7 @@ from cbg_paste.recovery.order.chats import (
     follow_chats,
     overtaking_blocks,
     restorations,
+    skipped_steps,
     without_repeats,
 )
 from cbg_paste.recovery.order.comparing import (
@@ -58,6 +59,7 @@ __all__ = [
     "overtaking_blocks",
     "recency",
     "restorations",
+    "skipped_steps",
     "was_sent_before",
     "without_repeats",
 ]

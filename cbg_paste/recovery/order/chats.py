@@ -1,7 +1,7 @@
 """Follows each chat from its first event to its last, to see at which backup it stood and how it went on."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cbg_paste.model import Block, Event, Said, Sign
@@ -210,6 +210,19 @@ def restorations(chat: Chat) -> list[Restoration]:
             if event.origin.role in ("assistant", None):
                 found[-1], is_waiting = found[-1]._replace(reply=placed), False
     return found
+
+
+def skipped_steps(chat: Chat) -> Iterator[Placed]:
+    """Give the labelled, unusable backups that a chat never sent again, since it went on to a higher number."""
+    for placed in chat:
+        block, following = placed.event, placed.next_backup
+        if not isinstance(block, Block) or block.accepted or not block.origin.live:
+            continue
+        if not block.framing.label or block.has("wrong-label") or is_pasted(block):
+            continue
+        if placed.stood_at and following and block.highest_seq:
+            if placed.stood_at.seq < block.highest_seq < (following.highest_seq or 0):
+                yield placed
 
 
 def overtaking_blocks(chat: Chat) -> list[Placed]:
