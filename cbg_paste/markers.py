@@ -2,11 +2,14 @@
 
 A text with none needs no parsing, and a chat of an export no decoding. The words are found in a text, and just as well
 in the JSON that encodes it. Each costs one pass over the bytes, so there are as few as will do.
+
+A key such as "state_seq" is a marker wherever it stands. An ordinary word such as "delta" has a test for the places
+where it counts. The tests' patterns are compiled when first needed, as most runs need few of them.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from cbg_paste.protocol import DELTA_LABEL, DELTA_ONLY_KEY, DELTA_TYPE, PROTOCOL_FAMILY, STATE_LISTS, STATE_ONLY_KEYS
 
@@ -15,7 +18,7 @@ try:
 except ImportError:
 
     class Haystack(bytes):  # type: ignore[no-redef]
-        """The same two searches, at a seventh of the speed."""
+        """Bytes with the two searches that we use of stringzilla, at a seventh of its speed."""
 
         @cached_property
         def _lowered(self) -> bytes:
@@ -35,7 +38,9 @@ _ENTRY_KEYS = tuple(key.encode() for key in STATE_LISTS.values())
 
 # The type's name or the delta label as part of a sentence: "I print a CANON_STATE_DELTA each time".
 _MENTION = re.compile(
-    rb"(?<=[a-z,] )(?<![^a-z], )(?<!ype )(?:%s|%s)(?:[,.?](?!\W{0,9}(?:seq|\d))| [a-z]+ [a-z])"
+    rb"(?<=[a-z,] )(?<![^a-z], )(?<!ype )"  # after a word, but not after "type"
+    rb"(?:%s|%s)"
+    rb"(?:[,.?](?!\W{0,9}(?:seq|\d))| [a-z]+ [a-z])"  # before more words, or the end of a clause with no seq
     % (DELTA_TYPE.encode(), re.escape(DELTA_LABEL).encode())
 )
 _GAP = rb"(?:[^a-z\\]|\\u[0-9a-f]{4}|\\[nrt]?){1,40}"  # between two words of a mark
@@ -43,34 +48,49 @@ _ENDS_IN_STATE = rb"(?i)state%s\Z" % _GAP
 _SAFE_LABEL = rb"(?i)safe%sto%ssave" % (_GAP, _GAP)
 _DRAFT_LABEL = rb"(?<=\[)DRAFT|(?i:draft%srequires)" % _GAP
 _TYPE_OR_PROTOCOL = rb"(?i)(?<! )canon\\*_|" + PROTOCOL_FAMILY.encode()
-_KEY_BEFORE_AN_ESCAPE = rb"(?:state|current|operator|active|last)\\+_|\\_id"
+_KEY_WITH_AN_ESCAPE = rb"(?:state|current|operator|active|last)\\+_|\\_id"
 _UNICODE_ESCAPE = rb"\\\\{0,15}+u00([2-7][0-9a-fA-F])"  # JSON inside a string has more backslashes
+_ESCAPED_LETTERS = (b"\\u004", b"\\u005", b"\\u006", b"\\u007")
+
+_compiled = cache(re.compile)
+
+Test = Callable[[Data, int], object]  # says whether a word counts at this offset
+
+
+def _starts_a_label(data: Data, at: int) -> bool:
+    """Return whether this "[STATE" is more than a mention. A label may be cut off before its second word."""
+    return not _MENTION.match(data, at)
 
 
 def _ends_a_name(data: Data, at: int) -> bool:
     """Return whether this "delta" is part of the type's name or of the label, and not of a mere mention."""
-    if not re.compile(_ENDS_IN_STATE).search(data, at - 14, at):
+    if not _compiled(_ENDS_IN_STATE).search(data, at - 14, at):
         return False
     starts = (at - len("CANON_STATE_"), at - len("[STATE "))
     return not any(_MENTION.match(data, start) for start in starts)
 
 
-def _starts(pattern: bytes) -> Callable[[Data, int], object]:
-    return lambda data, at: re.compile(pattern).match(data, at)
+def _is_in_a_key(data: Data, at: int) -> bool:
+    r"""Return whether this "\_" is Markdown's way to write the underscore of one of CBG's keys."""
+    return bool(_compiled(_KEY_WITH_AN_ESCAPE).search(data, at - 12, at + 4))
 
 
-# Words that ordinary text has too, each with the test for a place where it counts.
-_COMMON_WORDS: dict[bytes, Callable[[Data, int], object]] = {
-    b"[STATE": lambda data, at: not _MENTION.match(data, at),  # a label may be cut off before its second word
+def _starts(pattern: bytes) -> Test:
+    """Return a test for whether the pattern matches where the word stands."""
+    return lambda data, at: _compiled(pattern).match(data, at)
+
+
+_TESTS: dict[bytes, Test] = {
+    b"[STATE": _starts_a_label,
     b"delta": _ends_a_name,
     b"canon": _starts(_TYPE_OR_PROTOCOL),
     b"safe": _starts(_SAFE_LABEL),
     b"draft": _starts(_DRAFT_LABEL),
-    b"\\_": lambda data, at: re.compile(_KEY_BEFORE_AN_ESCAPE).search(data, at - 12, at + 4),  # Markdown's escape
+    b"\\_": _is_in_a_key,
 }
 _IN_ANY_CASE = {b"delta", b"canon", b"safe", b"draft"}
-_ESCAPE = b"\\u00"
-_WORDS_OF_AN_EXPORT = (*_KEYS, *_COMMON_WORDS, _ESCAPE)
+_ESCAPE = b"\\u00"  # it counts if it hides one of the other words
+_WORDS_OF_AN_EXPORT = (*_KEYS, *_TESTS, _ESCAPE)
 _WORDS = (*_WORDS_OF_AN_EXPORT, *_ENTRY_KEYS)
 
 
@@ -93,15 +113,18 @@ def marker_words(data: Data, among: Iterable[bytes] = _WORDS_OF_AN_EXPORT) -> It
 
 
 def _counts(word: bytes, first: int, haystack: Haystack, data: Data) -> bool:
+    """Return whether a word counts in any of its places, of which the first is known."""
     if word == _ESCAPE:
         return _hides_a_word(haystack, data)
-    test = _COMMON_WORDS.get(word)
-    return test is None or any(test(data, at) for at in offsets(haystack, word, first))
+    if word not in _TESTS:
+        return True
+    test = _TESTS[word]
+    return any(test(data, at) for at in offsets(haystack, word, first))
 
 
 def _hides_a_word(haystack: Haystack, data: Data) -> bool:
     """Return whether a marker shows once escaped letters are decoded. JSON may write any letter as an escape."""
-    if all(haystack.find(start) < 0 for start in (b"\\u004", b"\\u005", b"\\u006", b"\\u007")):
+    if all(haystack.find(escape) < 0 for escape in _ESCAPED_LETTERS):
         return False
     decoded = re.sub(_UNICODE_ESCAPE, lambda escape: bytes([int(escape[1], 16)]), data)
     return has_marker(decoded, [word for word in _WORDS if word != _ESCAPE])
@@ -110,10 +133,11 @@ def _hides_a_word(haystack: Haystack, data: Data) -> bool:
 def shows_a_state(data: Data) -> bool:
     """Return whether the data may hold a whole state, which lists its sources, perhaps with Markdown's escapes."""
     haystack = Haystack(data)
-    return any(haystack.find(word) >= 0 for word in (b"active_l0", b"\\_l0"))
+    return bool(haystack.find(b"active_l0") >= 0 or haystack.find(b"\\_l0") >= 0)
 
 
 def names_a_seq(data: Data) -> bool:
+    """Return whether the data may name a state_seq, however it writes the underscore."""
     return bool(Haystack(data).find(b"_seq") >= 0)
 
 

@@ -17,16 +17,24 @@ _QUOTED_WORDS = (TYPE_NAME, SEQ_KEY, b"current_state")
 _ANY_WORD = b"(?i:%s)" % b"|".join(word.replace(b"_", rb"\\?_") for word in _QUOTED_WORDS)
 _CURLY_QUOTE = "”".encode()
 
-_NAMES = {"type": TYPE_FAMILY.encode(), "protocol": PROTOCOL_FAMILY.encode()}
-FIRST_MEMBER = b"(?i:%s)" % b"|".join(rb'"%s"\s*:\s*"%s' % (key.encode(), name) for key, name in _NAMES.items())
-_STARTS_AS_JSON = rb'\s*+(?:\[\s*+)*(?:\{\s*["}]|\[\s*(?:["\]]|null))|"[^"\n]*\\[n"]'
+# A delta's first key and a state's, each with the start of its value.
+_FIRST_VALUES = {"type": TYPE_FAMILY.encode(), "protocol": PROTOCOL_FAMILY.encode()}
+FIRST_MEMBER = b"(?i:%s)" % b"|".join(
+    rb'"%s"\s*:\s*"%s' % (key.encode(), value) for key, value in _FIRST_VALUES.items()
+)
+
+_STARTS_AS_JSON = (
+    rb'\s*+(?:\[\s*+)*(?:\{\s*["}]|\[\s*(?:["\]]|null))'  # an object or a list, perhaps inside other lists
+    rb'|"[^"\n]*\\[n"]'  # a string with an escape
+)
 
 
 def looks_like_json(head: bytes) -> bool:
-    return bool(re.match(_STARTS_AS_JSON, head)) and not starts_as_a_block(head)
+    """Return whether a text starts as JSON that is not itself a block, and so may have blocks inside it."""
+    return bool(re.match(_STARTS_AS_JSON, head)) and not _starts_as_a_block(head)
 
 
-def starts_as_a_block(head: bytes) -> bool:
+def _starts_as_a_block(head: bytes) -> bool:
     """Return whether JSON opens with a block's first member, or with a block under the type's name."""
     return bool(re.match(rb'\s*\{\s*(?:%s|(?i:"%s")\s*:\s*\{)' % (FIRST_MEMBER, TYPE_NAME), head))
 
@@ -54,11 +62,12 @@ def may_be_a_block(members: Mapping[str, Data]) -> bool:
     """
 
     def starts(key: str, value: bytes) -> bool:
-        return bytes(memoryview(members.get(key, b""))[: len(value)]).upper() == value.upper()
+        start = bytes(memoryview(members.get(key, b""))[: len(value)])
+        return start.upper() == value.upper()
 
     if "$schema" in members or starts("type", b'"object"'):
         return True
-    if any(starts(key, b'"' + name) for key, name in _NAMES.items()):
+    if any(starts(key, b'"' + value) for key, value in _FIRST_VALUES.items()):
         return True
     if starts("current_state", b"{") and has_marker(memoryview(members["current_state"])):
         return True

@@ -40,7 +40,7 @@ def test_skipping_conversations_without_a_marker_changes_nothing(seed, monkeypat
     text = text.replace("ELTA", "\\u0045LTA").replace("_", "\\u005f") if seed % 4 == 3 else text
     skipping = check_text(text)
     assert skipping.blocks
-    monkeypatch.setattr(exports, "_wanted_in", lambda *_: lambda _: True)
+    monkeypatch.setattr(exports, "_turn_filter", lambda *_: lambda _: True)
     assert check_text(text).blocks == skipping.blocks
 
 

@@ -1,6 +1,7 @@
-"""The net under every reader: if a file's bytes show a state that its text does not, it was not read whole.
+"""Checks that a reader missed no state: whatever a file's bytes show, the text that was read from it must show too.
 
-States are told apart by their seq and time. So a page that repeats its visible blocks in a script is no cause to stop.
+A state is known by its signature, which is its seq and then its time, as in b"4 2026-10-06T09:30:00". So a page that
+repeats its visible blocks in a script is no cause to stop, but one whose script has a newer block is.
 """
 
 import re
@@ -18,39 +19,62 @@ NOT_READ_WHOLE = Unreadable(
 
 # What may stand between a key and its value: quotes, spaces, escapes, entities and tags.
 _GAP = rb"""(?:[\s"'*\x80-\xff]++|\\+(?:u[0-9a-fA-F]{4}|[nrt])?|&#?\w{1,8};|<[^<>]*>)*+"""
-_SEQ = rb"_:_([0-9]{1,18})(?:_,_(?:updated.at|timestamp)_:_([0-9T:-]{1,19}))?".replace(b"_", _GAP)
-_SIGHTS = {
-    SEQ_KEY: SEQ_KEY + _SEQ,
-    TYPE_NAME: rb'(?<=[";])%s(?=\\*"|&quot;)(?:%s,%sseq%s)?' % (TYPE_NAME, _GAP, _GAP, _SEQ),
+# The rest of `"seq": 4, "timestamp": "2026-10-06T09:30:00`, with an underscore for each gap.
+_SEQ_AND_TIME = rb"_:_([0-9]{1,18})(?:_,_(?:updated.at|timestamp)_:_([0-9T:-]{1,19}))?".replace(b"_", _GAP)
+_PATTERNS = {
+    SEQ_KEY: re.compile(SEQ_KEY + _SEQ_AND_TIME),
+    TYPE_NAME: re.compile(rb'(?<=[";])%s(?=\\*"|&quot;)(?:%s,%sseq%s)?' % (TYPE_NAME, _GAP, _GAP, _SEQ_AND_TIME)),
 }
-_PATTERNS = [(word, re.compile(pattern)) for word, pattern in _SIGHTS.items()]
-_REACH = 500  # of one sight, in a file's bytes
+
+# How far one signature may reach. It is further in a text, so that all that is seen in the bytes can be found there.
+_REACH_IN_BYTES = 500
+_REACH_IN_TEXT = 2000
+_SEAM = 4 * _REACH_IN_BYTES  # on each side of where two chunks meet. UTF-32 has four bytes to a letter
 
 
-def sights(data: bytes, reach: int = 4 * _REACH) -> set[bytes]:
-    """Each seq, with the time that follows it. The type's name alone is an empty sight."""
+def state_signatures(data: bytes, reach: int = _REACH_IN_TEXT) -> set[bytes]:
+    """Return the signature of each state in the data. That of a delta with no legible seq is empty."""
     haystack = Haystack(data)
-    found = (pattern.match(data, at, at + reach) for word, pattern in _PATTERNS for at in offsets(haystack, word))
-    return {b" ".join(sight.groups(b"")).strip() for sight in found if sight}
+    signatures = set()
+    for word, pattern in _PATTERNS.items():
+        for at in offsets(haystack, word):
+            found = pattern.match(data, at, at + reach)
+            if found:
+                signatures.add(b" ".join(found.groups(b"")).strip())
+    return signatures
 
 
-class Net:
+class CompletenessCheck:
+    """Compares the states in one file's bytes with those in its texts."""
+
     def __init__(self) -> None:
-        self.shown: set[bytes] = set()  # in the bytes
-        self._read: set[bytes] = set()  # in the text
+        self.in_bytes: set[bytes] = set()
+        self._in_texts: set[bytes] = set()
 
-    def under(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
-        tail = b""
+    def watching(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        """Yield the chunks as they are, and note the states in them."""
+        previous = b""
         for chunk in chunks:
-            data = chunk.replace(b"\0", b"")  # UTF-16 and UTF-32 then show as ASCII does
-            self.shown |= sights(data, _REACH) | (sights(tail + data[:_REACH], _REACH) if tail else set())
-            tail = data[-_REACH:]
+            self.add_bytes(chunk)
+            if previous:  # a signature may lie across the seam
+                self.add_bytes(previous + chunk[:_SEAM])
+            previous = chunk[-_SEAM:]
             yield chunk
 
-    def account_for(self, text: str) -> None:
-        self._read |= sights(text.replace("\0", "").encode("utf-8", "replace"))
+    def add_bytes(self, data: bytes) -> None:
+        data = data.replace(b"\0", b"")  # UTF-16 and UTF-32 then look like ASCII
+        self.in_bytes |= state_signatures(data, _REACH_IN_BYTES)
 
-    def caught(self) -> set[bytes]:
-        """Markup may cut a sight short, so the start of one that was read is accounted for too."""
-        missed = self.shown - self._read
-        return missed and missed - {sight[:size] for sight in self._read for size in range(len(sight))}
+    def add_text(self, text: str) -> None:
+        self._in_texts |= state_signatures(text.replace("\0", "").encode("utf-8", "replace"))
+
+    def has_missed_a_state(self) -> bool:
+        """Return whether the bytes show a state that no text does.
+
+        Markup may cut a signature short in the bytes, so the start of one that was read counts as read.
+        """
+        missed = self.in_bytes - self._in_texts
+        if not missed:
+            return False
+        starts = {signature[:size] for signature in self._in_texts for size in range(len(signature))}
+        return bool(missed - starts)

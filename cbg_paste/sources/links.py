@@ -5,7 +5,7 @@ import re
 from cbg_paste.encoding import to_text
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message
-from cbg_paste.sources.base import Opened, Unreadable
+from cbg_paste.sources.base import OpenFile, Unreadable
 
 _HOSTS = ("chatgpt.com/", "chat.openai.com/", "claude.ai/")
 _PATH_OF_A_CHAT = r"(?:g/[^/\s]+/)?(?:c|s|share|shared/c|chat|canvas/shared)/[\w-]"
@@ -17,10 +17,10 @@ _LONGEST_TITLE = 80
 _ONLY_A_LINK = "it is a link to a chat, not the chat itself; open the link, go to the chat's end, select all, and copy"
 
 
-def refuse_shortcut(it: Opened) -> None:
+def refuse_shortcut(opened: OpenFile) -> None:
     """Raise Unreadable if a file is a shortcut to a chat, as is made by dragging its address to the desktop."""
-    is_a_shortcut = it.name.endswith(_SHORTCUT_NAMES) or it.head.startswith(b"[InternetShortcut]")
-    if is_a_shortcut and _has_a_link_to_a_chat(to_text(it.head)):
+    is_a_shortcut = opened.name.endswith(_SHORTCUT_NAMES) or opened.head.startswith(b"[InternetShortcut]")
+    if is_a_shortcut and _has_a_link_to_a_chat(to_text(opened.head)):
         raise Unreadable("missing-part", _ONLY_A_LINK)
 
 

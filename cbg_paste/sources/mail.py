@@ -1,4 +1,4 @@
-"""Saved mail, mailboxes and single-file pages (MHTML). As plain text, their transfer encoding would change a block."""
+"""Reads saved mail, mailboxes and single-file pages (MHTML). As plain text, their encoding would change a block."""
 
 import email
 import mimetypes
@@ -7,25 +7,35 @@ from collections.abc import Iterator
 from email import errors
 from email.message import Message
 
-from cbg_paste.encoding import as_utf8, marked_encoding
+from cbg_paste.encoding import marked_encoding
 from cbg_paste.model import Source
-from cbg_paste.sources.base import File, Opened, Read, Unreadable, damage_reported, inner_file
+from cbg_paste.sources.base import Entry, File, OpenFile, ReaderOutput, Unreadable, damage_reported, inner_file
 
+_APPLE_MAIL_COUNT = rb"\A[0-9]+ *\n"  # Apple Mail puts the number of bytes before a mail
 _FIRST_LINE = rb"From \S.*\n(?=[\w-]+:)"  # of each mail in a mailbox
 _ESCAPED_FROM = rb"(?m)^>(?=>*From )"  # a mailbox puts ">" before each line that could be taken for a mail's first
 _FLOWED_LINE = re.compile(rb"(>*) ?(.*)", re.DOTALL)
 _SIGNATURE_LINE = b"-- "
 # The types of part that hold a mail's text, in a form that we cannot read.
 _CLOSED_TYPES = {
-    *("application/pkcs7-mime", "application/x-pkcs7-mime", "application/pgp-encrypted"),
-    *("application/ms-tnef", "application/vnd.ms-tnef", "text/enriched"),
+    "application/ms-tnef",
+    "application/pgp-encrypted",
+    "application/pkcs7-mime",
+    "application/vnd.ms-tnef",
+    "application/x-pkcs7-mime",
+    "text/enriched",
 }
 _CLOSED = Unreadable(
     "unknown-format", "this part of the mail is encrypted or packed; open the mail, and copy the chat's text"
 )
+# The defects that mean that some of the text is lost.
 _LOSSES = (
-    *(errors.StartBoundaryNotFoundDefect, errors.CloseBoundaryNotFoundDefect, errors.NoBoundaryInMultipartDefect),
-    *(errors.InvalidBase64CharactersDefect, errors.InvalidBase64LengthDefect, errors.InvalidBase64PaddingDefect),
+    errors.StartBoundaryNotFoundDefect,
+    errors.CloseBoundaryNotFoundDefect,
+    errors.NoBoundaryInMultipartDefect,
+    errors.InvalidBase64CharactersDefect,
+    errors.InvalidBase64LengthDefect,
+    errors.InvalidBase64PaddingDefect,
 )
 
 
@@ -40,19 +50,20 @@ class Part(Message):
         return "application/octet-stream" if transfer in ("base64", "quoted-printable") else declared
 
 
-def read(it: Opened) -> Read:
-    data = re.sub(rb"\A[0-9]+ *\n", b"", it.joined(as_utf8(it.chunks, marked_encoding(it.first_bytes))))  # Apple Mail
-    mails = _mails(data)
+def read(opened: OpenFile) -> ReaderOutput:
+    data = opened.read(marked_encoding(opened.first_bytes))  # beyond that, each part names its own encoding
+    mails = _mails(re.sub(_APPLE_MAIL_COUNT, b"", data))
     is_damaged = False
-    for number, one in enumerate(mails, 1):
+    for number, mail in enumerate(mails, 1):
+        folder = f"mail {number}/" if len(mails) > 1 else ""
         with damage_reported("mail"):
-            parts = list(email.message_from_bytes(one, Part).walk())
-            files: list[File | Source] = [*_files(it.file, f"mail {number}/" if len(mails) > 1 else "", parts)]
+            parts = list(email.message_from_bytes(mail, Part).walk())
+            files = list(_files(opened.file, folder, parts))
         yield files
         is_damaged |= any(isinstance(defect, _LOSSES) for part in parts for defect in part.defects)
     if is_damaged:
         raise Unreadable("damaged", "the mail is cut short or corrupt; save it again")
-    yield Source(it.file.path, "mail")
+    yield Source(opened.path, "mail")
 
 
 def _mails(data: bytes) -> list[bytes]:
@@ -63,7 +74,7 @@ def _mails(data: bytes) -> list[bytes]:
     return [re.sub(_ESCAPED_FROM, b"", mail) if b">From " in mail else mail for mail in mails]
 
 
-def _files(mail: File, folder: str, parts: list[Part]) -> Iterator[File | Source]:
+def _files(mail: File, folder: str, parts: list[Part]) -> Iterator[Entry]:
     """Yield each part as a file of its own, and then whatever stands between the parts."""
     leaves = (part for part in parts if not part.is_multipart())
     for number, part in enumerate(leaves, 1):
@@ -72,17 +83,19 @@ def _files(mail: File, folder: str, parts: list[Part]) -> Iterator[File | Source
         name = own_name or f"part-{number}{mimetypes.guess_extension(media_type) or ''}"
         file = inner_file(mail, folder + name, _content(part), part.get_content_charset())
         if media_type in _CLOSED_TYPES:
-            yield _CLOSED.of(file.path)
+            yield _CLOSED.as_source(file.path)
         elif media_type == "text/plain" and own_name:
             yield file  # mail programs call any attachment plain text that they do not know better
         else:
             yield file._replace(media_type=media_type)
-    if rest := "\n".join(text for part in parts for text in (part.preamble, part.epilogue) if text).strip():
-        data = rest.encode(errors="surrogateescape")
-        yield inner_file(mail, f"{folder}between the parts", data, None)._replace(is_incidental=True)
+    between = "\n".join(text for part in parts for text in (part.preamble, part.epilogue) if text).strip()
+    if between:
+        data = between.encode(errors="surrogateescape")
+        yield inner_file(mail, f"{folder}between the parts", data)._replace(is_incidental=True)
 
 
 def _content(part: Part) -> bytes:
+    """Return a part's bytes as they were before the mail program encoded and wrapped them."""
     content = part.get_payload(decode=True)
     assert isinstance(content, bytes)
     if str(part.get_param("format")).lower() != "flowed":

@@ -1,54 +1,56 @@
-"""Plain text, and how it is told from JSON. A block is JSON too, but a file that starts with one is a text."""
+"""Reads plain text. CSV starts as any text may, so it is told apart only here, when all of the file is in hand."""
 
 import re
 
 from cbg_paste.encoding import to_text
 from cbg_paste.markers import has_marker
-from cbg_paste.material import has_a_block_in_a_cell, has_a_block_in_the_open, looks_like_json
+from cbg_paste.material import has_a_block_in_a_cell, has_a_block_in_the_open
 from cbg_paste.model import Message, Origin, Source
-from cbg_paste.sources.base import File, Opened, Read, Unreadable
+from cbg_paste.sources.base import File, OpenFile, ReaderOutput, Unreadable
 from cbg_paste.sources.exports.contents import holds_conversations
 
 _EMPTY = "it is empty, so if it should hold a chat, save that again"
 
 
-def is_json(it: Opened) -> bool:
-    start = it.head.strip()
-    is_named_so = holds_conversations(it.name) or (is_json_lines(it.file) and b"\n" in start)
-    return looks_like_json(start) or (is_named_so and start.startswith((b"[", b"{")))
-
-
-def is_json_lines(file: File) -> bool:
-    return file.name.endswith((".jsonl", ".ndjson"))
-
-
-def read(it: Opened) -> Read:
-    data = it.joined(it.utf8())
-    if _is_a_table(it, data):
+def read(opened: OpenFile) -> ReaderOutput:
+    data = opened.read(opened.encoding)
+    if _is_a_table(opened.name, data):
         from cbg_paste.sources.exports.tables import read_table
 
-        return read_table(it.file, data)
-    return read_plain(it.file, data)
+        return read_table(opened.path, data)
+    return read_plain(opened.file, data)
 
 
-def _is_a_table(it: Opened, data: bytes) -> bool:
-    """CSV doubles every quote of a block. A chat that only shows some CSV has blocks of its own."""
-    may_be_one = it.name.endswith((".csv", ".tsv")) or has_a_block_in_a_cell(data)
+def _is_a_table(name: str, data: bytes) -> bool:
+    """Return whether it is CSV, which doubles every quote of a block. A chat that only shows some CSV is not."""
+    may_be_one = name.endswith((".csv", ".tsv")) or has_a_block_in_a_cell(data)
     return may_be_one and not has_a_block_in_the_open(data)
 
 
-def read_plain(file: File, data: bytes) -> Read:
+def read_plain(file: File, data: bytes) -> ReaderOutput:
+    """Yield all of a file as one message, and then check that it does not show itself to be damaged."""
     is_empty = not data or data.isspace()
-    if is_empty and (holds_conversations(file.name) or "session_state" in file.name):
+    is_an_export = holds_conversations(file.name)
+    if is_empty and (is_an_export or "session_state" in file.name):
         raise Unreadable("damaged", "it is empty; download or export it again")
-    if holds_conversations(file.name) and not has_marker(data):
+    if is_an_export and not has_marker(data):
         raise Unreadable("damaged", "it is not JSON; download or export it again")
+
     yield Message(to_text(data), Origin(file.path, file.path), is_alone=True)
-    if b"\0" in data and has_marker(b"".join(re.findall(rb"([^\0])\0", data))):
+
+    if _has_a_marker_in_utf16(data):
         raise Unreadable("not-read-whole", "a part of it is UTF-16, and holds a block; copy that part into a new file")
     if _ends_inside_a_json_line(data):
         raise Unreadable("damaged", "its last line is cut short; save or download it again")
-    yield Source(file.path, "text", note=_EMPTY if is_empty and not (file.depth or file.is_incidental) else None)
+    is_inside_another = file.depth > 0 or file.is_incidental
+    yield Source(file.path, "text", note=_EMPTY if is_empty and not is_inside_another else None)
+
+
+def _has_a_marker_in_utf16(data: bytes) -> bool:
+    """Return whether the letters that are followed by a NUL spell a marker, as after PowerShell's `>>`."""
+    if b"\0" not in data:
+        return False
+    return has_marker(b"".join(re.findall(rb"([^\0])\0", data)))
 
 
 def _ends_inside_a_json_line(data: bytes) -> bool:

@@ -7,7 +7,7 @@ import json
 from typing import NamedTuple
 
 from cbg_paste.encoding import to_text
-from cbg_paste.sources.base import Opened, damage_reported
+from cbg_paste.sources.base import OpenFile, damage_reported
 
 _PACKED_START = b'{"format":"cbg-paste copy",'
 
@@ -23,11 +23,11 @@ class Copy(NamedTuple):
         return not self.plain.strip() and not self.html.strip()
 
 
-def is_packed(it: Opened) -> bool:
-    return it.head.startswith(_PACKED_START)
+def is_packed(opened: OpenFile) -> bool:
+    return opened.head.startswith(_PACKED_START)
 
 
-def unpack(it: Opened) -> Copy:
+def unpack(opened: OpenFile) -> Copy:
     with damage_reported("saved paste"):
-        sides = json.loads(to_text(it.joined(it.utf8())))
+        sides = json.loads(to_text(opened.read(opened.encoding)))
         return Copy(str(sides["plain"]), str(sides["html"]))

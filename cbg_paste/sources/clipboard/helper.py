@@ -1,7 +1,19 @@
-"""Uses the clipboard on behalf of `clipboard.py`, in a process of its own, because a call may never return.
+"""Uses the clipboard on behalf of `system.py`, in a process of its own, because a call may never return.
 
-A request and a reply are each a line `WORD SIZE`, then that many bytes.
-The requests are `copy`, `paste`, `peek`, which is a paste that may not take the keyboard focus, and `html`.
+A request and a reply are each a line `WORD SIZE`, then that many bytes. The words of a request are:
+
+    copy, paste   as usual
+    peek          a paste that may not take the keyboard focus
+    html          a paste of the HTML side
+
+Those of a reply are:
+
+    text          it was done, and any data is text
+    bytes         the clipboard holds this data, which is not UTF-8
+    absent        there is no clipboard
+    intrusive     a peek would take the keyboard focus
+    failed        anything else went wrong
+
 pyperclip knows only plain text, so the HTML side comes from the system's own tools.
 """
 
@@ -15,6 +27,8 @@ from contextlib import suppress
 from functools import cache
 from typing import IO
 
+GONE = ""  # the word that is received once the other side has ended
+
 _MACOS_SCRIPT = """
 ObjC.import("AppKit");
 ObjC.unwrap($.NSPasteboard.generalPasteboard.stringForType("public.html")) || "";
@@ -27,16 +41,16 @@ def send(stream: IO[bytes], word: str, data: bytes = b"") -> None:
 
 
 def receive(stream: IO[bytes]) -> tuple[str, bytes]:
-    """The word is empty once the other side has gone."""
     word, _, size = stream.readline().decode().partition(" ")
     return word, stream.read(int(size or 0))
 
 
 @cache
 def _wayland_trial() -> "subprocess.Popen[bytes]":
-    """Without the data-control protocol, wl-paste takes the keyboard focus to read. Its watch mode fails instead.
+    """Start a process that shows, by how it ends, whether wl-paste can read without taking the keyboard focus.
 
-    With it, the trial ends by SIGTERM as soon as there is anything on the clipboard.
+    That needs the data-control protocol. Without it, wl-paste's watch mode fails at once. With it, the trial ends by
+    SIGTERM as soon as there is anything on the clipboard.
     """
     trial = subprocess.Popen(["wl-paste", "--watch", "sh", "-c", "kill $PPID"], stdin=subprocess.DEVNULL)
     with suppress(subprocess.TimeoutExpired):
@@ -49,7 +63,7 @@ def _output_of(*command: str) -> bytes:
 
 
 def _html_on_x11() -> bytes:
-    """Some owners, xclip among them, answer a request for any type with their text. So the types are listed first."""
+    """Return the HTML side, if one is listed. Some owners, such as xclip, answer for any type with their text."""
     read = ("xclip", "-selection", "clipboard", "-out", "-target")
     if b"text/html" not in _output_of(*read, "TARGETS").split():
         return b""
@@ -110,18 +124,23 @@ def _answer(request: str, data: bytes, copy: Callable[[str], None], paste: Calla
     backend = getattr(paste, "__name__", "")
     try:
         if request == "html":
-            return "text", _HTML_READERS[backend]() if backend in _HTML_READERS else b""
+            read_html = _HTML_READERS.get(backend)
+            return "text", read_html() if read_html else b""
         if request == "copy":
             copy(data.decode())
             return "text", b""
         if request == "peek" and backend == "paste_wl":
-            if (status := _wayland_trial().poll()) != -signal.SIGTERM:
-                return "text" if status is None else "intrusive", b""
+            status = _wayland_trial().poll()
+            if status is None:  # it is still waiting, so the clipboard is empty
+                return "text", b""
+            if status != -signal.SIGTERM:
+                return "intrusive", b""
         return "text", (paste() or "").encode(errors="backslashreplace")
     except UnicodeDecodeError as error:
         return "bytes", bytes(error.object)
     except pyperclip.PyperclipException as error:
-        return "absent" if "mechanism" in str(error) else "failed", b""
+        has_no_backend = "mechanism" in str(error)
+        return ("absent" if has_no_backend else "failed"), b""
     except Exception:  # each backend fails in its own way
         return "failed", b""
 
@@ -133,8 +152,11 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     copy, paste = pyperclip.determine_clipboard()
-    while (request := receive(sys.stdin.buffer))[0]:
-        send(replies, *_answer(*request, copy, paste))
+    while True:
+        request, data = receive(sys.stdin.buffer)
+        if request == GONE:
+            return
+        send(replies, *_answer(request, data, copy, paste))
 
 
 if __name__ == "__main__":

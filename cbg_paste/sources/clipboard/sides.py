@@ -8,13 +8,13 @@ are compared line by line, and the plain side is read only for what the HTML sid
 import html
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 
 from cbg_paste.encoding import to_bytes
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message, Origin, Source
-from cbg_paste.sources.base import Opened, Read, Unreadable
+from cbg_paste.sources.base import OpenFile, Reader, ReaderOutput, Unreadable
 from cbg_paste.sources.clipboard.copies import Copy
 from cbg_paste.sources.pages import chatgpt_markup
 from cbg_paste.sources.pages.gaps import require_whole
@@ -28,7 +28,7 @@ _JSON_MEMBER = r'"\w+"\s*:'
 _MARKS_OF_A_CHAT = {"turn", "user", "assistant", "code"}
 
 
-def reader_of(copy: Copy) -> Callable[[Opened], Read] | None:
+def reader_of(copy: Copy) -> Reader | None:
     """Return a reader for the copy's HTML side, or None if the plain side is the one to read."""
     if copy.plain.strip() == copy.html.strip():  # an owner that has only HTML may give that when asked for text
         copy = Copy(html=copy.html)
@@ -44,25 +44,30 @@ def reader_of(copy: Copy) -> Callable[[Opened], Read] | None:
     return partial(_read_both_sides, copy, page)
 
 
-def _read_both_sides(copy: Copy, page: Page, it: Opened) -> Read:
-    path = it.file.path
-    data = it.joined(it.chunks)
+def _read_both_sides(copy: Copy, page: Page, opened: OpenFile) -> ReaderOutput:
+    path = opened.path
+    data = opened.read()
     shown = "\n".join(passage.text for passage in page.passages)
     only_plain = _lines_lacking(copy.plain, shown, _all_text(copy.html))
 
-    if not _has_recovery_material(only_plain):
+    if _has_recovery_material(only_plain):
+        yield from _messages_of_both(copy, page, shown, path)
+    else:
         yield from messages_of(page, path)
         if only_plain:
             yield Message("\n".join(only_plain), Origin(path, path, place="the plain text"))
-    else:
-        # A backup needs its labels around it, so the plain side is read whole. It cannot tell reasoning from a reply.
-        has_asides = any(passage.place.aside and has_marker(passage.text) for passage in page.passages)
-        only_html = _lines_lacking(shown, copy.plain, copy.plain)
-        if has_asides or "code" in page.meanings or _has_recovery_material(only_html):
-            yield from messages_of(page, path)
-        yield Message(copy.plain, Origin(path, f"{path}#plain", doubt="unknown-layout" if has_asides else None))
     require_whole(page, data)
     yield Source(path, "html")
+
+
+def _messages_of_both(copy: Copy, page: Page, shown: str, path: str) -> Iterator[Message]:
+    """Yield all of the plain side, as a backup needs its labels around it, and the HTML side if that adds anything."""
+    has_asides = any(passage.place.aside and has_marker(passage.text) for passage in page.passages)
+    only_html = _lines_lacking(shown, copy.plain, copy.plain)
+    if has_asides or "code" in page.meanings or _has_recovery_material(only_html):
+        yield from messages_of(page, path)
+    # The plain side cannot tell reasoning from a reply.
+    yield Message(copy.plain, Origin(path, f"{path}#plain", doubt="unknown-layout" if has_asides else None))
 
 
 def _all_text(source: str) -> str:

@@ -1,4 +1,4 @@
-"""What the readers of Word, OpenDocument and RTF files share.
+"""Collects a document's text. This is what the readers of Word, OpenDocument and RTF files share.
 
 A reader hands each piece of text to a `Document`, with its look. The document keeps what a person sees in the body
 apart from what is hidden and from what stands beside the body, such as a comment. Whatever is seen but is no character
@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
+from cbg_paste.encoding import join_surrogates, to_bytes
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message, Origin
-from cbg_paste.sources.completeness import NOT_READ_WHOLE, Net
+from cbg_paste.sources.completeness import NOT_READ_WHOLE, CompletenessCheck
 
 # The formatting that bears on what a text says. A key that is absent is inherited.
 Look = dict[Literal["hidden", "symbol font", "aside"], bool]
@@ -76,13 +77,16 @@ class Document:
         self._hidden: list[str] = []
 
     def add(self, text: str, look: Look) -> None:
-        if not look:
+        if not look:  # as nearly always
             self.body.append(text)
-        elif look.get("hidden"):
+            return
+        if look.get("hidden"):
             self._hidden.append(text)
-        else:
-            pieces = self._asides if look.get("aside") else self.body
-            pieces.append(_LATIN_1.sub(LOST, text) if look.get("symbol font") else text)
+            return
+        if look.get("symbol font"):
+            text = _LATIN_1.sub(LOST, text)
+        pieces = self._asides if look.get("aside") else self.body
+        pieces.append(text)
 
     def messages(self, path: str, part: str | None = None) -> Iterator[Message]:
         """Yield the body, and then the asides. If this is a lesser `part` of the document, all of it is an aside."""
@@ -94,15 +98,13 @@ class Document:
         if has_marker(asides):
             yield Message(asides, Origin(path, f"{path}/{part or 'notes'}", place="a header, note or comment"))
 
-    def check_read_whole(self, net: Net) -> None:
-        """Raise if the hidden text, or the bytes that went over the net, show a state that the visible text lacks."""
-        hidden = "".join(self._hidden).encode(errors="replace")
-        for _ in net.under(iter([hidden])):
-            pass
-        if net.shown:
-            net.account_for(_joined(self.body))
-            net.account_for(_joined(self._asides))
-        if net.caught():
+    def require_whole(self, check: CompletenessCheck) -> None:
+        """Raise Unreadable if the visible text lacks a state that the hidden text has, or that the check has seen."""
+        check.add_bytes(to_bytes(_joined(self._hidden)))
+        if check.in_bytes:
+            check.add_text(_joined(self.body))
+            check.add_text(_joined(self._asides))
+        if check.has_missed_a_state():
             raise NOT_READ_WHOLE
 
 
@@ -113,11 +115,11 @@ def _joined(pieces: list[str]) -> str:
 
 
 def _as_seen(pieces: list[str]) -> str:
+    """Return the pieces as one text, with U+FFFD for whatever is seen in it but is no character."""
     text = _joined(pieces)
     if text.isascii():
         return text
-    # RTF writes an emoji as two halves. A half that stands alone is lost.
-    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    text = join_surrogates(text)  # RTF writes an emoji as two halves
     text = _GLYPH_NUMBER.sub(LOST, text)
     if OBJECT in text:
         text = "\n".join(map(_without_objects, text.split("\n")))

@@ -1,4 +1,4 @@
-"""The XML of OpenDocument's .odt. Paragraphs and spans nest, and each names a style that gives its look."""
+"""Reads the XML of OpenDocument's .odt. Paragraphs and spans nest, and each names a style that gives its look."""
 
 from functools import partial
 

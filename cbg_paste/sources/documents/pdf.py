@@ -1,4 +1,4 @@
-"""A printed chat. Extraction can change characters, so whatever is found here carries a doubt."""
+"""Reads a printed chat. Extraction can change characters, so whatever is found here carries a doubt."""
 
 import io
 import logging
@@ -11,47 +11,76 @@ import pypdf
 
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message, Origin, Source
-from cbg_paste.sources.base import Opened, Read, Unreadable, damage_reported, inner_file
+from cbg_paste.sources.base import Entry, File, OpenFile, ReaderOutput, Unreadable, damage_reported, inner_file
+
+Lines = list[str]  # of one page
 
 _MARGIN = 3  # lines at each end of a page that may be its header or footer
 _PAUSE = 3  # lines of talk in a row, after which no block is still open
-_OF_A_BLOCK = re.compile(r'[{}\[\]]|":|",|```').search
-_NO_TEXT = "it holds only pictures of text; copy the chat's text instead"
 _CAPTION = 3  # lines: a page with no more may be a picture under a title, or with a scanner's stamp
 _LEAST_PICTURE = 0.05  # of a page's area: a logo or an icon is smaller
 _LEAST_CURVES = 1000  # a line or two of letters, if they are drawn as outlines
+_PART_OF_A_BLOCK = re.compile(r'[{}\[\]]|":|",|```')
 
 
-def read(it: Opened) -> Read:
-    path = it.file.path
-    with damage_reported("PDF"), _losses() as losses:
+def read(opened: OpenFile) -> ReaderOutput:
+    path = opened.path
+    with damage_reported("PDF"), _logged_losses() as losses:
         try:
-            document = pypdf.PdfReader(io.BytesIO(it.joined(it.chunks)))
-            texts = [page.extract_text().splitlines() for page in document.pages]
+            pdf = pypdf.PdfReader(io.BytesIO(opened.read()))
+            whole_pages = [page.extract_text().splitlines() for page in pdf.pages]
         except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError):
             raise Unreadable("password", "it has a password or a lock; open it, and copy the chat's text") from None
-        pages = _without_margins(texts)
-        pictures = [number for number, lines in enumerate(pages, 1) if _is_a_picture(document.pages[number - 1], lines)]
-        files = [
-            inner_file(it.file, name, data, None) for name, copies in document.attachments.items() for data in copies
-        ]
-    for number, text in _by_page(pages):
+        pages = _without_margins(whole_pages)
+        pictures = [index + 1 for index, lines in enumerate(pages) if _is_a_picture(pdf.pages[index], lines)]
+        attachments = list(_attachments(pdf, opened.file))
+
+    for number, text in _texts_by_page(pages):
         yield Message(text, Origin(path, path, doubt="extracted", place=f"page {number}"))
-    if files:
-        yield [file._replace(is_incidental=True) for file in files]
+    if attachments:
+        yield attachments
+
     if losses:
         raise Unreadable("damaged", "a part of the PDF is corrupt; print the chat again, or copy its text")
-    if not any(texts):
-        raise Unreadable("not-text", _NO_TEXT)
+    if not any(whole_pages):
+        raise Unreadable("not-text", "it holds only pictures of text; copy the chat's text instead")
     if pictures:
-        which = f"page {pictures[0]} is only a picture"
-        if len(pictures) > 1:
-            which = f"{len(pictures)} of its pages, from page {pictures[0]} on, are only pictures"
-        raise Unreadable("not-text", f"{which}, which cannot be read; copy the chat's text instead")
+        raise _has_pictures(pictures)
     yield Source(path, "pdf")
 
 
-def _is_a_picture(page: pypdf.PageObject, lines: list[str]) -> bool:
+def _attachments(pdf: pypdf.PdfReader, file: File) -> Iterator[Entry]:
+    for name, copies in pdf.attachments.items():
+        for data in copies:
+            yield inner_file(file, name, data)._replace(is_incidental=True)
+
+
+@contextmanager
+def _logged_losses() -> Iterator[list[str]]:
+    """Gather pypdf's warnings of lost text. It goes on past damage, and tells of that only in its log.
+
+    Most of what it logs, such as a wrong index, costs no text.
+    """
+    losses: list[str] = []
+
+    class Listener(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.name == "pypdf.filters" or re.search("not (defined|found)|Invalid", record.getMessage()):
+                losses.append(record.getMessage())
+
+    logger = logging.getLogger("pypdf")
+    listener = Listener()
+    logger.addHandler(listener)
+    try:
+        yield losses
+    finally:
+        logger.removeHandler(listener)
+
+
+# Pages that are pictures
+
+
+def _is_a_picture(page: pypdf.PageObject, lines: Lines) -> bool:
     """Return whether a page shows much that is not text, and next to no text. A blank page does not."""
     if sum(bool(line.strip()) for line in lines) > _CAPTION:
         return False
@@ -66,60 +95,65 @@ def _is_a_picture(page: pypdf.PageObject, lines: list[str]) -> bool:
             curves += 1
 
     page.extract_text(visitor_operand_before=measure)
-    return area >= _LEAST_PICTURE * abs(page.mediabox.width * page.mediabox.height) or curves >= _LEAST_CURVES
+    page_area = abs(page.mediabox.width * page.mediabox.height)
+    return area >= _LEAST_PICTURE * page_area or curves >= _LEAST_CURVES
 
 
-@contextmanager
-def _losses() -> Iterator[list[str]]:
-    """pypdf goes on past damage, and only logs it. Most of what it logs, such as a wrong index, costs no text."""
-    losses: list[str] = []
-
-    class Listener(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            if record.name == "pypdf.filters" or re.search("not (defined|found)|Invalid", record.getMessage()):
-                losses.append(record.getMessage())
-
-    logger, listener = logging.getLogger("pypdf"), Listener()
-    logger.addHandler(listener)
-    try:
-        yield losses
-    finally:
-        logger.removeHandler(listener)
+def _has_pictures(numbers: list[int]) -> Unreadable:
+    if len(numbers) == 1:
+        which = f"page {numbers[0]} is only a picture"
+    else:
+        which = f"{len(numbers)} of its pages, from page {numbers[0]} on, are only pictures"
+    return Unreadable("not-text", f"{which}, which cannot be read; copy the chat's text instead")
 
 
-def _without_margins(pages: list[list[str]]) -> list[list[str]]:
-    """A header or footer is a line at the edge of every page that has text, the same but for its numbers."""
+# Blocks that run over the end of a page
 
-    def shape(line: str) -> str:
-        return re.sub("[0-9]+", "0", line)
 
-    edges = Counter(one for lines in pages for one in {shape(line) for line in lines[:_MARGIN] + lines[-_MARGIN:]})
-    with_text = sum(map(bool, pages))
-    repeated = {line for line, times in edges.items() if times == with_text > 1 and _is_talk(line)}
-    return [
-        [line for at, line in enumerate(lines) if _MARGIN <= at < len(lines) - _MARGIN or shape(line) not in repeated]
-        for lines in pages
-    ]
+def _without_margins(pages: list[Lines]) -> list[Lines]:
+    """Return the pages without headers and footers: lines of talk that stand at the edge of every page with text."""
+    pages_with_text = sum(map(bool, pages))
+    if pages_with_text < 2:
+        return pages
+    at_an_edge: Counter[str] = Counter()
+    for lines in pages:
+        at_an_edge.update({_without_numbers(line) for line in lines[:_MARGIN] + lines[-_MARGIN:]})
+    repeated = {line for line, times in at_an_edge.items() if times == pages_with_text and _is_talk(line)}
+    return [_without_lines_at_its_edges(lines, repeated) for lines in pages]
+
+
+def _without_lines_at_its_edges(lines: Lines, unwanted: set[str]) -> Lines:
+    middle = range(_MARGIN, len(lines) - _MARGIN)
+    return [line for index, line in enumerate(lines) if index in middle or _without_numbers(line) not in unwanted]
+
+
+def _without_numbers(line: str) -> str:
+    """Return a line with 0 for each number, so that "Page 9" and "Page 10" are the same."""
+    return re.sub("[0-9]+", "0", line)
 
 
 def _is_talk(line: str) -> bool:
-    return not _OF_A_BLOCK(line) and not has_marker(line)
+    return not _PART_OF_A_BLOCK.search(line) and not has_marker(line)
 
 
-def _by_page(pages: list[list[str]]) -> Iterator[tuple[int, str]]:
-    """A page's text starts at its first pause in plain talk, or with the talk before its first label.
+def _texts_by_page(pages: list[Lines]) -> Iterator[tuple[int, str]]:
+    """Yield each page's number and text, cut so that a block stays whole, with the page on which it starts.
 
-    So a block stays whole, on its first page.
+    A page's text starts at its first pause in plain talk, or with the talk before its first label.
     """
-    first, talk = 1, 0  # how many of the last lines are talk
     text: list[str] = []
+    page_of_text = 1
+    talk_lines = 0  # how many of the last lines are talk
     for number, lines in enumerate(pages, 1):
         for line in lines:
-            is_talk, is_a_label = _is_talk(line), line.lstrip().startswith("[") and has_marker(line)
-            if number > first and (is_a_label or (is_talk and talk >= _PAUSE)):
-                cut = max(0, len(text) - min(talk, _PAUSE)) if is_a_label else len(text)
-                yield first, "\n".join(text[:cut])
-                first, text = number, text[cut:]
-            talk = talk + 1 if is_talk else 0
+            is_talk = _is_talk(line)
+            is_a_label = line.lstrip().startswith("[") and has_marker(line)
+            is_a_pause = is_talk and talk_lines >= _PAUSE
+            if number > page_of_text and (is_a_label or is_a_pause):
+                carried_over = min(talk_lines, _PAUSE, len(text)) if is_a_label else 0
+                cut = len(text) - carried_over
+                yield page_of_text, "\n".join(text[:cut])
+                page_of_text, text = number, text[cut:]
+            talk_lines = talk_lines + 1 if is_talk else 0
             text.append(line)
-    yield first, "\n".join(text)
+    yield page_of_text, "\n".join(text)

@@ -1,4 +1,4 @@
-r"""Rich text, as WordPad, TextEdit and word processors save it.
+r"""Reads rich text, as WordPad, TextEdit and word processors save it.
 
 RTF is text mixed with control words, such as \par, in groups that are marked by braces. A group starts with the
 settings of the one around it, and its own end with it. A letter outside ASCII is either \uN, followed by a stand-in for
@@ -13,8 +13,8 @@ from typing import Literal
 
 from cbg_paste import limits
 from cbg_paste.model import Source
-from cbg_paste.sources.base import Opened, Read, Unreadable, too_deep
-from cbg_paste.sources.completeness import Net
+from cbg_paste.sources.base import OpenFile, ReaderOutput, Unreadable, too_deep
+from cbg_paste.sources.completeness import CompletenessCheck
 from cbg_paste.sources.documents.document import LOST, OBJECT, Document, Look, is_a_drawing_field, is_a_symbol_font
 
 _TOKEN = re.compile(
@@ -101,14 +101,14 @@ _DEFAULT_CHARSET, _SYMBOL_CHARSET = 1, 2
 _UNKNOWN_CODE_PAGE = -1
 
 
-def read(it: Opened) -> Read:
+def read(opened: OpenFile) -> ReaderOutput:
     reader = _Reader()
-    reader.read(it.joined(it.chunks).decode("latin-1"))
-    yield from reader.document.messages(it.file.path)
+    reader.read(opened.read().decode("latin-1"))
+    yield from reader.document.messages(opened.path)
     if reader.is_in_a_group:
         raise Unreadable("damaged", "the document is cut short; save or download it again")
-    reader.document.check_read_whole(Net())
-    yield Source(it.file.path, "rtf")
+    reader.document.require_whole(CompletenessCheck())
+    yield Source(opened.path, "rtf")
 
 
 @dataclass
@@ -136,6 +136,8 @@ class _Group:
 
 
 class _Reader:
+    """Follows the tokens of one file, and hands their text to its `document`."""
+
     def __init__(self) -> None:
         self.document = Document()
         self._group = _Group(look={"hidden": True})  # no program shows what follows the last brace
@@ -159,7 +161,7 @@ class _Reader:
                 self._controls(token)
             elif kind == "text":
                 self._text(_bytes_of(token))
-            else:
+            else:  # raw bytes, or a backslash that starts nothing
                 self._show(LOST)
 
     def _brace(self, brace: str) -> None:
@@ -199,7 +201,9 @@ class _Reader:
         self._group.purpose = purpose
 
     def _text(self, data: bytes) -> None:
-        data, self._to_skip = data[self._to_skip :], max(0, self._to_skip - len(data))
+        skipped = min(self._to_skip, len(data))
+        self._to_skip -= skipped
+        data = data[skipped:]
         group = self._group
         if group.purpose == "font table":
             self._font_being_defined().name += data.decode("latin-1")
@@ -227,7 +231,8 @@ class _Reader:
             font = self._fonts.get(group.double_byte_font)
             if font and font.code_page in _DOUBLE_BYTE_CODE_PAGES:
                 return font
-        return self._fonts.get(self._default_font if group.font is None else group.font) or _Font()
+        number = self._default_font if group.font is None else group.font
+        return self._fonts.get(number) or _Font()
 
     def _font_being_defined(self) -> _Font:
         return self._fonts.setdefault(self._group.font, _Font())
@@ -235,6 +240,8 @@ class _Reader:
     def _show(self, text: str) -> None:
         if self._group.purpose == "text" and not self._group.is_deleted:
             self.document.add(text, self._group.look)
+
+    # What each control word in _SETTINGS does
 
     def set_for_the_document(self, word: str, number: int | None) -> None:
         if word == "rtf":
@@ -274,7 +281,7 @@ class _Reader:
             group.look = {"aside": True} if group.look.get("aside") else {}
             group.font = group.double_byte_font = None
             group.is_deleted = group.is_double_byte = False
-        else:
+        else:  # \deleted, or \mvf for text that was moved away
             group.is_deleted = number != 0
 
 

@@ -1,4 +1,8 @@
-"""The XML of Word's .docx. A paragraph (p) holds runs (r), and a run holds its formatting (rPr) and its text (t)."""
+"""Reads the XML of Word's .docx.
+
+A paragraph (p) holds its own formatting (pPr), and then runs (r). A run holds its formatting (rPr) and its text (t).
+The mark that ends a paragraph is formatted like a run, by an rPr inside the pPr.
+"""
 
 from functools import partial
 
@@ -29,7 +33,7 @@ class WordReader(XmlReader):
         self._run: Look = {}
         self._ends_its_line = True  # the mark that ends a paragraph may itself be hidden or deleted
         self._style = self._based_on = ""  # of the style that is being defined
-        self._size_at_choice = 0
+        self._size_at_choice = 0  # of the body, where Word last began to offer two forms of one thing
         self.starts = {
             **{tag: partial(self._character, text) for tag, text in _CHARACTERS.items()},
             **dict.fromkeys(_NOT_TEXT, self.skip),
@@ -70,29 +74,33 @@ class WordReader(XmlReader):
 
     def _symbol(self, attributes: Attributes) -> None:
         character = chr(int(attribute(attributes, "char"), 16))
-        self.document.add(character, self._run | {"symbol font": is_a_symbol_font(attribute(attributes, "font"))})
+        font = attribute(attributes, "font")
+        self.document.add(character, self._run | {"symbol font": is_a_symbol_font(font)})
 
     def _field(self, attributes: Attributes) -> None:
         if is_a_drawing_field(attribute(attributes, "instr")):
             self.document.add(OBJECT, self._paragraph)
 
     def _deleted(self, attributes: Attributes) -> None:
-        if self.outer(2) == "pPr":
+        if self._is_about_the_paragraph_mark():
             self._ends_its_line = False
         self.skip(attributes)
+
+    def _is_about_the_paragraph_mark(self) -> bool:
+        return self.outer(2) == "pPr"
 
     def _start_a_choice(self, _: Attributes) -> None:
         self._size_at_choice = len(self.document.body)
 
     def _fallback(self, attributes: Attributes) -> None:
-        """Word writes newer content twice. The form for old programs counts only if the first gave us nothing."""
+        """Skip the form for old programs, in which Word repeats newer content, unless the first gave us nothing."""
         if len(self.document.body) > self._size_at_choice:
             self.skip(attributes)
 
     def _vanish(self, attributes: Attributes) -> None:
         is_hidden = attribute(attributes, "val") not in _OFF
-        if self.outer(2) == "pPr":
-            self._ends_its_line = self._ends_its_line and not is_hidden
+        if is_hidden and self._is_about_the_paragraph_mark():
+            self._ends_its_line = False
         self._format({"hidden": is_hidden})
 
     def _fonts(self, attributes: Attributes) -> None:

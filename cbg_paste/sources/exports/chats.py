@@ -1,85 +1,122 @@
-"""A conversation in no particular layout: turns that form a tree, of which one branch is live."""
+"""A chat and a turn of an export, whatever its layout.
+
+A chat's turns form a tree, since a reply can be regenerated and a message edited. One branch is live: it is what the
+chat shows today. The others were abandoned.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from itertools import dropwhile
 from typing import NamedTuple
 
-from cbg_paste.model import Aside, Conversation, Json
+from cbg_paste.model import Json, Message, Origin
 from cbg_paste.sources.exports.canvases import CanvasStep
 from cbg_paste.sources.exports.lazy_json import Raw
 
-
-class Text(NamedTuple):
-    text: str
-    role: str | None
-    is_reasoning: bool = False
-    may_repeat: bool = False  # it may repeat another text of its turn
-    is_call: bool = False  # it is JSON, though it may have broken off
+ROOT = ""  # the key of the empty turn that we put before those of a list
 
 
 class Upload(NamedTuple):
-    name: object
+    """What a turn says of a file that was sent with it."""
+
+    file_id: str
+    name: object = None
     is_a_long_paste: bool = False  # ChatGPT makes a file of a long text that is pasted
 
 
 class Turn(NamedTuple):
-    time: float | None
-    role: str | None
-    texts: list[Text]
-    attachments: dict[str, Upload]  # by file id
-    rest: Json  # what the layout's reader did not take
+    """A decoded turn. Its texts leave the package as messages: most have one, but reasoning or a canvas is another."""
+
+    origin: Origin  # with its role and time
+    messages: list[Message]
+    unknown_fields: Json  # all of the turn but the texts that its layout's reader took out
+    uploads: tuple[Upload, ...] = ()
     canvas_steps: tuple[CanvasStep, ...] = ()
+    has_a_broken_call: bool = False  # its text is JSON for a tool, which broke off
 
 
 class Chat(NamedTuple):
-    conversation: Conversation | None
+    """A tree of turns, which are decoded only when asked for. Each is known by a key."""
+
+    origin: Origin
     turns: dict[str, Raw]
     parents: dict[str, str | None]
-    last: str | None  # the end of the live branch, if the export names it
-    read_turn: Callable[[Raw], Turn]
-    place: Callable[[str], str] | None = None  # of a turn, in a chat that has no title or address to be found by
+    decode: Callable[[Raw, Origin], Turn]
+    last: str | None = None  # the end of the live branch, if the export names it
+    unit: str | None = None  # such as "row", if a turn is found by its number in the file, and not by its chat's title
+
+    def turn(self, key: str, origin: Origin | None = None) -> Turn:
+        origin = origin or self.origin
+        if self.unit:
+            origin = origin._replace(place=f"{self.unit} {key}")
+        return self.decode(self.turns[key], origin)
+
+    def time_of(self, key: str) -> float:
+        """Return the time of a turn, or 0 if it has none."""
+        return self.turn(key).origin.time or 0
 
 
-class Position(NamedTuple):
-    key: str
-    number: int  # along its branch
-    aside: Aside | None = None
-    is_linked: bool = True  # to the tree that holds the live branch
+def rooted(turns: dict[str, Raw], parents: dict[str, str]) -> tuple[dict[str, Raw], dict[str, str | None]]:
+    """Return a list's turns and their parents as one tree. It has two first turns if the first message was edited.
+
+    The parent of a turn that names none must be given as ROOT. If no turn names one, each follows the one before it.
+    """
+    if all(parent == ROOT for parent in parents.values()):
+        parents = dict(zip(turns, [ROOT, *turns], strict=False))
+    return {ROOT: b"{}", **turns}, {ROOT: None, **parents}
 
 
-def in_reading_order(chat: Chat, wanted: Collection[str]) -> Iterator[Position]:
-    """The live branch from its first wanted turn on, then those of the abandoned turns that are wanted."""
+def as_reasoning(origin: Origin) -> Origin:
+    """Return the origin of reasoning in a turn. On an abandoned branch, it counts as abandoned."""
+    return origin._replace(aside=origin.aside or "reasoning")
+
+
+def in_reading_order(chat: Chat, wanted: Collection[str]) -> Iterator[tuple[str, Origin]]:
+    """Yield the key and the origin of each wanted turn, and of each live turn after the first of those.
+
+    First come the turns that have no link to the tree. They may be anything, so they carry a doubt. Then comes the live
+    branch, and then the abandoned ones.
+    """
     live = live_branch(chat)
     others = [key for key in wanted if key not in live]
-    abandoned = _abandoned(chat, live) if others else {}
-    yield from (Position(key, 1, is_linked=False) for key in others if key not in abandoned)
-    yield from (Position(key, live[key]) for key in dropwhile(lambda key: key not in wanted, live))
-    yield from (Position(key, number, "abandoned") for key, number in abandoned.items() if key in wanted)
+    abandoned = _abandoned_turns(chat, live) if others else {}
+    for key in others:
+        if key not in abandoned:
+            yield key, chat.origin._replace(message=1, doubt="unknown-layout")
+    for key in dropwhile(lambda key: key not in wanted, live):
+        yield key, chat.origin._replace(message=max(live[key], 1))
+    for key, number in abandoned.items():
+        if key in wanted:
+            yield key, chat.origin._replace(message=number, aside="abandoned")
 
 
 def live_branch(chat: Chat) -> dict[str, int]:
-    """Each turn with its number. If the export does not name the last, it is the newest that has no reply."""
-    parents, end = chat.parents, chat.last
-    if end not in parents:
-        answered = set(parents.values())
-        leaves = [key for key in reversed(parents) if key not in answered]
-        end = max(leaves, key=lambda key: chat.read_turn(chat.turns[key]).time or 0, default=None)
+    """Return the key of each live turn, in order, with its number. The root, which is seldom a message, has 0."""
+    parents = chat.parents
+    key = chat.last if chat.last in parents else _newest_leaf(chat)
     backwards: dict[str, None] = {}
-    while end is not None and end in parents and end not in backwards:
-        backwards[end], end = None, parents[end]
+    while key in parents and key not in backwards:  # a corrupt export may have a circle
+        backwards[key] = None
+        key = parents[key]
     return {key: number for number, key in enumerate(reversed(backwards))}
 
 
-def _abandoned(chat: Chat, live: dict[str, int]) -> dict[str, int]:
-    """The turns that branch off the live ones, each with its number."""
+def _newest_leaf(chat: Chat) -> str | None:
+    """Return the newest turn that has no reply. Of several with one time, it is the last in the export."""
+    answered = set(chat.parents.values())
+    leaves = [key for key in reversed(chat.parents) if key not in answered]
+    return max(leaves, key=chat.time_of, default=None)
+
+
+def _abandoned_turns(chat: Chat, live: dict[str, int]) -> dict[str, int]:
+    """Return the key of each turn that branches off the live ones, with its number along its own branch."""
     children: defaultdict[str | None, list[str]] = defaultdict(list)
     for key, parent in reversed(chat.parents.items()):
         children[parent].append(key)
     abandoned: dict[str, int] = {}
-    stack = [(child, live[key] + 1) for key in reversed(live) for child in children[key] if child not in live]
-    while stack:
-        key, number = stack.pop()
+    waiting = [(child, live[key] + 1) for key in reversed(live) for child in children[key] if child not in live]
+    while waiting:
+        key, number = waiting.pop()
         abandoned[key] = number
-        stack += ((child, number + 1) for child in children[key])
+        waiting += [(child, number + 1) for child in children[key]]
     return abandoned

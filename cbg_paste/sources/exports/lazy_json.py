@@ -1,7 +1,7 @@
 """Takes JSON apart without decoding more of it than is needed.
 
-msgspec does the work. It refuses a whole text for half an emoji, which exports do hold, so then it is shown the text
-with those escapes masked.
+msgspec does the work. It refuses a whole text for half an emoji, which exports do hold. So when it refuses one, we show
+it the text again with those escapes masked, or leave the decoding to `json`, which is slower and takes more.
 """
 
 import json
@@ -13,15 +13,16 @@ from cbg_paste.encoding import to_text
 
 Raw = Any  # undecoded JSON: bytes, a memoryview or msgspec.Raw
 
-REFUSED = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+_REFUSALS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
-_LOWER, _UPPER = b"\\/\x7f", b"\\b\x7f"  # masks: as long as what they hide, and valid wherever that is
-_TOLERANT = json.JSONDecoder(parse_int=lambda digits: int(digits) if len(digits) < 1000 else 0)
-_PARTS = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw])
+# The start of a surrogate's escape, and what stands in for it. A mask is as long, and is valid in the same places.
+_MASKS = {b"\\ud": b"\\/\x7f", b"\\uD": b"\\b\x7f"}
+
+_MOST_DIGITS = 1000  # Python refuses to read a much longer number
 
 
 class Links(msgspec.Struct):
-    """The fields, of any layout, that tie a turn into its conversation."""
+    """The fields, of any layout, that tie a turn into its chat."""
 
     parent: Any = None
     children: Any = None
@@ -29,43 +30,74 @@ class Links(msgspec.Struct):
     parent_message_uuid: Any = None
 
 
+_TOLERANT = json.JSONDecoder(parse_int=lambda digits: int(digits) if len(digits) < _MOST_DIGITS else 0)
+_PARTS = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw])
 _LINKS = msgspec.json.Decoder(Links)
 
 
-def masked(raw: Raw) -> bytes:
-    return bytes(raw).replace(b"\\ud", _LOWER).replace(b"\\uD", _UPPER)
-
-
-def _unmasked(raw: Raw) -> bytes:
-    return bytes(raw).replace(_LOWER, b"\\ud").replace(_UPPER, b"\\uD")
-
-
 def load(raw: Raw) -> Any:
+    """Return the whole value, decoded."""
     try:
         return msgspec.json.decode(raw)
-    except REFUSED:
+    except _REFUSALS:
         return _TOLERANT.decode(to_text(raw))
 
 
+def dump(value: object) -> bytes:
+    """Return a decoded value as JSON again."""
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:
+        return json.dumps(value).encode()
+
+
 def parts(raw: Raw) -> dict[str, Raw] | list[Raw] | None:
-    """The members of an object or the items of a list, each as it was written. None for anything else."""
+    """Return the members of an object or the items of a list, each as it was written, or None for anything else."""
     try:
         return _PARTS.decode(raw)
     except msgspec.ValidationError:
         return None
-    except REFUSED:
-        try:
-            value = _PARTS.decode(masked(raw))
-        except REFUSED:
-            return None
+    except _REFUSALS:
+        return _parts_by_masking(raw)
+
+
+def members(raw: Raw) -> dict[str, Raw]:
+    """Return the members of an object, each as it was written. Anything else has none."""
+    value = parts(raw)
+    return value if isinstance(value, dict) else {}
+
+
+def links(raw: Raw) -> Links:
+    """Return a turn's links, without decoding its text."""
+    try:
+        return _LINKS.decode(raw)
+    except _REFUSALS:
+        value = load(raw)
+    if not isinstance(value, dict):
+        return Links()
+    return Links(**{name: value.get(name) for name in Links.__struct_fields__})
+
+
+def _parts_by_masking(raw: Raw) -> dict[str, Raw] | list[Raw] | None:
+    try:
+        value = _PARTS.decode(masked(raw))
+    except _REFUSALS:
+        return None
     if isinstance(value, dict):
         return {key: _unmasked(member) for key, member in value.items()}
     return [_unmasked(item) for item in value]
 
 
-def links(raw: Raw) -> Links:
-    try:
-        return _LINKS.decode(raw)
-    except REFUSED:
-        value = load(raw)
-        return Links(*map(value.get, Links.__struct_fields__)) if isinstance(value, dict) else Links()
+def masked(raw: Raw) -> bytes:
+    """Return JSON of the same length and structure that has no escape of a surrogate."""
+    data = bytes(raw)
+    for escape, mask in _MASKS.items():
+        data = data.replace(escape, mask)
+    return data
+
+
+def _unmasked(raw: Raw) -> bytes:
+    data = bytes(raw)
+    for escape, mask in _MASKS.items():
+        data = data.replace(mask, escape)
+    return data

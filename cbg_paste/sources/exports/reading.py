@@ -1,55 +1,87 @@
-"""Reads JSON records: conversations of a known layout, and anything else as a stranger."""
+"""Reads a file of JSON, record by record: as a chat if its layout is known, and otherwise as unknown JSON."""
 
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from cbg_paste.markers import Haystack, has_marker, marker_words
 from cbg_paste.material import FIRST_MEMBER, has_a_block_in_a_string, has_a_block_in_the_open, may_be_a_block
 from cbg_paste.model import Json, Origin, Source
-from cbg_paste.sources.base import Opened, Read, Unreadable, damage_reported
+from cbg_paste.sources.base import Item, OpenFile, ReaderOutput, Unreadable, damage_reported
 from cbg_paste.sources.exports import chatgpt, claude, turn_lists
 from cbg_paste.sources.exports.attachments import Attachments
 from cbg_paste.sources.exports.chats import Chat
-from cbg_paste.sources.exports.contents import holds_conversations
-from cbg_paste.sources.exports.fields import as_object
-from cbg_paste.sources.exports.lazy_json import Raw, load, parts
-from cbg_paste.sources.exports.messages import messages_of, strays
+from cbg_paste.sources.exports.contents import holds_conversations, is_json_lines
+from cbg_paste.sources.exports.lazy_json import Raw, load, members, parts
+from cbg_paste.sources.exports.messages import TurnFilter, messages_of
 from cbg_paste.sources.exports.records import BrokenJson, Records
-from cbg_paste.sources.exports.unknown_json import Stranger
-from cbg_paste.sources.text import is_json_lines, read_plain
+from cbg_paste.sources.exports.unknown_json import JsonSearch, search_unknown_fields
+from cbg_paste.sources.text import read_plain
 from cbg_paste.wording import count
 
-TURNS_KEY = rb'"mapping"\s*:\s*\{|"chat_messages"\s*:\s*\['
+TURNS_KEY = rb'"mapping"\s*:\s*\{|"chat_messages"\s*:\s*\['  # as ChatGPT's and claude.ai's exports have it
 
-# For each layout: its name, the key that holds the turns, that key's type, and the reader.
-_LAYOUTS: tuple[tuple[str, str, type, Callable[[Json, Any], Chat | None]], ...] = (
-    ("chatgpt", "mapping", dict, chatgpt.chat),
-    ("claude", "chat_messages", list, claude.chat),
-    ("open-webui", "history", dict, turn_lists.open_webui_chat),
-    *(
-        ("turns", key, list, turn_lists.chat)
-        for key in ("messages", "turns", "conversation", "conversations", "history")
-    ),
-)
-_STARTS_A_LIST = rb"\s*(?:\[|\{(?s:.*?)\[\s*\{\s*%s)" % FIRST_MEMBER  # of blocks, or of anything
+_STARTS_A_LIST = rb"\s*(?:\[|\{(?s:.*?)\[\s*\{\s*%s)" % FIRST_MEMBER  # of anything, or of blocks inside an object
+_UPLOADS = re.compile(rb'"attachments":\s*\[\s*\{')
 _NOT_RECOGNISED = "its layout was not recognised, so every string and object in it was searched"
-_HAS_ATTACHMENTS = re.compile(rb'"attachments":\s*\[\s*\{').search
+
+Unescape = Callable[[memoryview], memoryview]
 
 
-def read(it: Opened) -> Read:
-    """An export is streamed. Other JSON is read whole, since it may turn out to be a chat that starts with a brace."""
-    if holds_conversations(it.name) or _starts_with_turns(it.head):
-        return read_export(it, Records(it.utf8()))
-    data = it.joined(it.utf8())
-    if _is_a_text(it, data):
-        return _read_as_a_text(it, data)
-    return read_export(it, Records(iter([data])), whole=data)
+class _Layout(NamedTuple):
+    name: str
+    key: str  # of the field that holds the turns
+    container: type  # of that field
+    chat: Callable[[Json, Any, Origin], Chat | None]
+    repeated_in: str | None = None  # a field that holds the live turns once more
 
 
-def _read_as_a_text(it: Opened, data: bytes) -> Read:
-    """Read it for the blocks that stand in it openly. If it is a list that breaks off, others may have followed."""
-    yield from read_plain(it.file, data)
+_LAYOUTS = (
+    _Layout("chatgpt", "mapping", dict, chatgpt.chat),
+    _Layout("claude", "chat_messages", list, claude.chat),
+    _Layout("open-webui", "history", dict, turn_lists.open_webui_chat, repeated_in="messages"),
+    _Layout("turns", "messages", list, turn_lists.chat),
+    _Layout("turns", "turns", list, turn_lists.chat),
+    _Layout("turns", "conversation", list, turn_lists.chat),
+    _Layout("turns", "conversations", list, turn_lists.chat),
+    _Layout("turns", "history", list, turn_lists.chat),
+)
+
+
+def read(opened: OpenFile) -> ReaderOutput:
+    """Stream an export. Read any other JSON whole, since it may turn out to be a chat that starts with a brace."""
+    if holds_conversations(opened.name) or _starts_with_turns(opened.head):
+        return ExportReader(opened).read(Records(opened.utf8_chunks()))
+    data = opened.read(opened.encoding)
+    if _is_a_text(opened.name, data):
+        return _read_as_a_text(opened, data)
+    return ExportReader(opened, whole=data).read(Records(iter([data])))
+
+
+def _starts_with_turns(head: bytes) -> bool:
+    turns = re.search(TURNS_KEY, head)
+    return turns is not None and not has_a_block_in_the_open(head[: turns.start()])
+
+
+def _is_a_text(name: str, data: bytes) -> bool:
+    """Return whether a file that starts as JSON is better read as plain text, with its blocks standing openly in it."""
+    may_start_with_a_block = data.lstrip().startswith(b"{") and not is_json_lines(name)
+    try:
+        for number, record in enumerate(Records(iter([data]))):
+            if number == 0 and may_start_with_a_block and may_be_a_block(members(record)):
+                return True
+    except BrokenJson as broken:
+        if has_a_block_in_a_string(data):
+            # As a text, those blocks would be lost. So it must be no JSON at all, such as a chat that quotes some.
+            is_no_json = not broken.is_cut and ".json" not in name
+            return is_no_json and has_a_block_in_the_open(data)
+        return not broken.is_cut or has_marker(data)
+    return False
+
+
+def _read_as_a_text(opened: OpenFile, data: bytes) -> ReaderOutput:
+    """Read it as plain text. But a list that breaks off is an error, as more blocks may have followed."""
+    yield from read_plain(opened.file, data)
     try:
         for _ in Records(iter([data])):
             pass
@@ -58,90 +90,120 @@ def _read_as_a_text(it: Opened, data: bytes) -> Read:
             raise
 
 
-def _starts_with_turns(head: bytes) -> bool:
-    turns = re.search(TURNS_KEY, head)
-    return bool(turns and not has_a_block_in_the_open(head[: turns.start()]))
+class ExportReader:
+    """Reads the records of one file, and gathers what its Source will say of them."""
 
+    def __init__(self, opened: OpenFile, whole: bytes = b"", unescape: Unescape = lambda record: record) -> None:
+        """`whole` is the file's text, if that is in hand. `unescape` is for records that lie inside a page."""
+        self._unescape = unescape
+        self._file = opened.file
+        self._attachments = opened.attachments
+        self._search = JsonSearch(Origin(opened.path, opened.path, doubt="unknown-layout"), whole)
+        self._layout: str | None = None  # of the last chat
+        self._chats = 0
+        self._loose_turns: list[Raw] = []  # records that are turns themselves
+        self._absent_uploads: set[str] = set()
+        self._has_unknown_records = False
 
-def _is_a_text(it: Opened, data: bytes) -> bool:
-    try:
-        for number, record in enumerate(Records(iter([data]))):
-            if number == 0 and data.lstrip().startswith(b"{") and not is_json_lines(it.file):
-                if isinstance(fields := parts(record), dict) and may_be_a_block(fields):
-                    return True
-    except BrokenJson as broken:
-        if not has_a_block_in_a_string(data):
-            return not broken.is_cut or has_marker(data)
-        return not broken.is_cut and ".json" not in it.name and has_a_block_in_the_open(data)
-    return False
+    def read(self, records: Records) -> Iterator[Item]:
+        path = self._file.path
+        source = Source(path)
+        try:
+            yield from self._read_records(records)
+        except RecursionError:
+            too_deep = Unreadable("past-limit", "a conversation is nested too deeply; copy its text instead")
+            source = too_deep.as_source(path)
+        except BrokenJson as error:
+            source = error.as_source(path)
+            yield from self._search.messages(self._unescape(error.rest))
+        except Unreadable as error:
+            source = error.as_source(path)
+        with damage_reported("list of turns"):
+            yield from turn_lists.read_loose_turns(path, dict(enumerate(self._loose_turns, 1)), "message")
+        yield source._replace(format=self._layout or "json", note=self._note(), conversations=self._chats)
 
-
-def read_export(
-    it: Opened, records: Records, whole: bytes = b"", unescaped: Callable[[memoryview], memoryview] | None = None
-) -> Read:
-    """Only the conversations that show a marker, or have a file that matters, are taken apart."""
-    path, attachments = it.file.path, it.attachments
-
-    stranger = Stranger(Origin(path, path, doubt="unknown-layout"), whole)
-    source, layout, conversations, has_strangers = Source(path), None, 0, False
-    absent: set[str] = set()
-    loose_turns: list[Raw] = []
-    try:
-        for number, record in enumerate(records):
-            if not (is_wanted := _wanted_in(record, attachments)) and layout:
-                conversations += 1
+    def _read_records(self, records: Records) -> Iterator[Item]:
+        for number, written in enumerate(records):
+            is_wanted = _turn_filter(written, self._attachments)
+            if self._layout and not is_wanted:
+                self._chats += 1  # this is all that happens to nearly every chat
                 continue
-            if unescaped:
-                is_wanted = _wanted_in(record := unescaped(record), attachments)
-            fields = as_object(parts(record))
-            if known := _conversation(fields):
-                (layout, chat, rest), conversations = known, conversations + 1
-                if not is_wanted:
-                    continue
-                if Haystack(record).find(b'"attachments"') >= 0:
-                    sent = (chat.read_turn(turn).attachments for turn in chat.turns.values() if _HAS_ATTACHMENTS(turn))
-                    absent.update(file for files in sent for file in files if file not in attachments)
-                origin = Origin(path, f"{path}#{number}", conversation=chat.conversation)
-                yield from messages_of(chat, origin, attachments, is_wanted)
-                yield from (message for field in filter(is_wanted, rest) for message in strays(field, origin))
-                yield from attachments.left_in(origin)
+            record = self._unescape(written)
+            if record is not written:
+                is_wanted = _turn_filter(record, self._attachments)
+
+            fields = members(record)
+            recognised = _recognised(fields, Origin(self._file.path, f"{self._file.path}#{number}"))
+            if recognised:
+                self._layout, chat, other_fields = recognised
+                self._chats += 1
+                if is_wanted:
+                    self._note_absent_uploads(chat, record)
+                    yield from self._read_chat(chat, other_fields, is_wanted)
             elif turn_lists.is_a_turn(fields):
-                loose_turns.append(record)
-            elif it.file.is_beside_an_export and "docs" in fields:
-                yield from claude.project_files(it.file, load(record))
+                self._loose_turns.append(record)
+            elif self._file.is_beside_an_export and "docs" in fields:
+                yield from claude.project_files(self._file.path, load(record))
             else:
-                has_strangers = True
-                yield from stranger.messages(record, (number,) if records.start else ())
-    except RecursionError:
-        source = Unreadable("past-limit", "a conversation is nested too deeply; copy its text instead").of(path)
-    except Unreadable as error:
-        source = error.of(path)
-        if isinstance(error, BrokenJson):
-            yield from stranger.messages(unescaped(error.rest) if unescaped else error.rest)
-    with damage_reported("list of turns"):
-        yield from turn_lists.messages(path, dict(enumerate(loose_turns, 1)), "message")
-    notes = [_NOT_RECOGNISED] if has_strangers else []
-    if absent:
-        notes.append(f"the input lacks {count(len(absent), 'attached file')} of chats that may hold blocks")
-    yield source._replace(format=layout or "json", note="; ".join(notes) or None, conversations=conversations)
+                self._has_unknown_records = True
+                yield from self._search.messages(record, path=(number,) if records.start else ())
+
+    def _read_chat(self, chat: Chat, other_fields: list[Raw], is_wanted: TurnFilter) -> Iterator[Item]:
+        yield from messages_of(chat, self._attachments, is_wanted)
+        for field in filter(is_wanted, other_fields):
+            yield from search_unknown_fields(field, chat.origin)
+        yield from self._attachments.left_in(chat.origin)
+
+    def _note_absent_uploads(self, chat: Chat, record: memoryview) -> None:
+        if Haystack(record).find(b'"attachments"') < 0:
+            return
+        for key, raw in chat.turns.items():
+            if _UPLOADS.search(raw):
+                file_ids = [upload.file_id for upload in chat.turn(key).uploads]
+                self._absent_uploads.update(file_id for file_id in file_ids if file_id not in self._attachments)
+
+    def _note(self) -> str | None:
+        notes = []
+        if self._has_unknown_records:
+            notes.append(_NOT_RECOGNISED)
+        if self._absent_uploads:
+            files = count(len(self._absent_uploads), "attached file")
+            notes.append(f"the input lacks {files} of chats that may hold blocks")
+        return "; ".join(notes) or None
 
 
-def _conversation(fields: dict[str, Raw]) -> tuple[str, Chat, list[Raw]] | None:
-    """Its layout, its turns, and its other fields."""
-    if "chat" in fields and "history" in (inner := as_object(parts(fields["chat"]))):  # as Open WebUI wraps it
-        fields = {**inner, **{key: field for key, field in fields.items() if key != "chat"}}
-    for layout, key, kind, reader in _LAYOUTS:
-        if key in fields and isinstance(turns := parts(fields[key]), kind):
-            again = "messages" if layout == "open-webui" else None  # its live branch once more
-            rest = {name: field for name, field in fields.items() if name not in (key, again)}
-            if chat := reader({name: load(field) for name, field in rest.items()}, turns):
-                return layout, chat, list(rest.values())
+def _recognised(fields: dict[str, Raw], origin: Origin) -> tuple[str, Chat, list[Raw]] | None:
+    """Return the name of a record's layout, its chat and its other fields, or None if it is no chat that we know."""
+    fields = _without_wrapper(fields)
+    for layout in _LAYOUTS:
+        turns = parts(fields[layout.key]) if layout.key in fields else None
+        if not isinstance(turns, layout.container):
+            continue
+        others = {key: raw for key, raw in fields.items() if key not in (layout.key, layout.repeated_in)}
+        chat = layout.chat({key: load(raw) for key, raw in others.items()}, turns, origin)
+        if chat:
+            return layout.name, chat, list(others.values())
     return None
 
 
-def _wanted_in(record: memoryview, attachments: Attachments) -> Callable[[Raw], bool] | None:
-    """A test for the record's turns that looks only for what the record shows. None if it shows nothing."""
+def _without_wrapper(fields: dict[str, Raw]) -> dict[str, Raw]:
+    """Return a record's fields, with those that Open WebUI keeps one level down, under "chat"."""
+    inner = members(fields["chat"]) if "chat" in fields else {}
+    if "history" not in inner:
+        return fields
+    return inner | {key: raw for key, raw in fields.items() if key != "chat"}
+
+
+def _turn_filter(record: memoryview, attachments: Attachments) -> TurnFilter | None:
+    """Return the test for a record's turns, which looks only for what the record shows, or None if it shows nothing."""
     words = list(marker_words(record))
+
+    def has_a_word(turn: Raw) -> bool:
+        return has_marker(memoryview(turn), words)
+
+    def has_a_word_or_a_file(turn: Raw) -> bool:
+        return has_a_word(turn) or bool(_UPLOADS.search(turn))
+
     if attachments.matter_to(record):
-        return lambda turn: has_marker(memoryview(turn), words) or bool(_HAS_ATTACHMENTS(turn))
-    return (lambda turn: has_marker(memoryview(turn), words)) if words else None
+        return has_a_word_or_a_file
+    return has_a_word if words else None

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from cbg_paste.encoding import to_bytes
 from cbg_paste.markers import has_marker
 from cbg_paste.sources.base import Unreadable
-from cbg_paste.sources.completeness import sights
+from cbg_paste.sources.completeness import state_signatures
 from cbg_paste.sources.pages.visible_text import Page, Passage
 
 _TAIL = 1 << 16  # bytes. An extension may have added this much after the end of a page
@@ -27,7 +27,8 @@ def _is_cut_short(page: Page, data: bytes) -> bool:
     if tail.endswith((b"<", b"</")):
         return True
     # The parser in lxml's wheels for Windows reads nothing after the closing tag, so it cannot tell where the end is.
-    if re.search(rb"(?i)</(?:body|html)>", tail) and tail.rfind(b"<") < tail.rfind(b">"):
+    ends_outside_a_tag = tail.rfind(b"<") < tail.rfind(b">")
+    if ends_outside_a_tag and re.search(rb"(?i)</(?:body|html)>", tail):
         return False
     if page.place_of_end is None:
         return True
@@ -45,16 +46,23 @@ def _ends_undrawn(page: Page) -> bool:
     if last_turn == 0:
         return False
     last = [passage for passage in passages if passage.place.turn == last_turn]
-    return not any(passage.text.strip() or passage.has_picture or passage.has_unsaved_frame for passage in last)
+    return not any(map(_shows_anything, last))
+
+
+def _shows_anything(passage: Passage) -> bool:
+    return bool(passage.text.strip()) or passage.has_picture or passage.has_unsaved_frame
 
 
 def _ends_in_a_frame(page: Page) -> bool:
     """Return whether the last reply has a frame whose content was not saved, as a research report is."""
     for passage in reversed(_in_view(page)):
         role, _, turn = passage.place
-        if passage.has_unsaved_frame and (turn or role):
+        is_in_the_chat = bool(turn or role)
+        if is_in_the_chat and passage.has_unsaved_frame:
             return True
-        if (role == "assistant" and passage.text.strip()) or (turn and has_marker(passage.text)):
+        if role == "assistant" and passage.text.strip():
+            return False
+        if turn and has_marker(passage.text):
             return False
     return False
 
@@ -69,7 +77,7 @@ def _ends_in_reasoning(page: Page) -> bool:
 
 def _has_a_backup_in_a_frame(page: Page) -> bool:
     """Return whether an `<iframe srcdoc>` holds recovery material, other than states that the page also shows."""
-    in_frames = [sights(to_bytes(frame)) for frame in page.inline_frames if has_marker(frame)]
+    in_frames = [state_signatures(to_bytes(frame)) for frame in page.inline_frames if has_marker(frame)]
     if not in_frames:
         return False
     shown = _states_in(_in_view(page))
@@ -82,11 +90,12 @@ def _hides_a_newer_chat(page: Page) -> bool:
     if not hidden:
         return False
     shown = _states_in(_in_view(page))
-    return not all(any(_is_older(state, other) for other in shown) for state in hidden - shown)
+    outdated = {state for state in hidden if any(_is_older(state, other) for other in shown)}
+    return bool(hidden - shown - outdated)
 
 
 def _is_older(state: bytes, other: bytes) -> bool:
-    """Return whether a state has a lower seq than another, and no later time."""
+    """Return whether one state's signature has a lower seq than another's, and no later time."""
     seq, _, time = state.partition(b" ")
     other_seq, _, other_time = other.partition(b" ")
     return int(seq or 0) < int(other_seq or 0) and time <= other_time
@@ -97,7 +106,7 @@ def _in_view(page: Page) -> list[Passage]:
 
 
 def _states_in(passages: list[Passage]) -> set[bytes]:
-    return sights(to_bytes("\n".join(passage.text for passage in passages)))
+    return state_signatures(to_bytes("\n".join(passage.text for passage in passages)))
 
 
 _GAPS: tuple[tuple[Callable[[Page], bool], str, str], ...] = (

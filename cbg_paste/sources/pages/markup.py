@@ -1,4 +1,7 @@
-"""Turns HTML into balanced events, with lxml where it is installed, and else with the standard library."""
+"""Turns HTML into balanced events, with lxml where it is installed, and else with the standard library.
+
+With lxml, a large saved page takes little more than half the time. Our own web page has no lxml.
+"""
 
 import codecs
 from collections import Counter
@@ -6,8 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from html.parser import HTMLParser
 from typing import Protocol
 
-from cbg_paste import limits
-from cbg_paste.sources.base import CHUNK, Unreadable
+from cbg_paste.sources.base import CHUNK
 
 SAVED_FRAME = "cid:"  # starts the address of a frame that is another part of the same file
 
@@ -16,6 +18,8 @@ _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "me
 
 
 class Target(Protocol):
+    """Receives the events. These are the methods that lxml calls."""
+
     def start(self, tag: str, attributes: Mapping[str, str]) -> None: ...
     def end(self, tag: str) -> None: ...
     def data(self, text: str) -> None: ...
@@ -23,13 +27,13 @@ class Target(Protocol):
 
 
 class StandardParser(HTMLParser):
-    """As lxml does, it ends every element that it started. It is half as fast."""
+    """The standard library's parser, made to end the elements that a page leaves open, as lxml does."""
 
     def __init__(self, target: Target) -> None:
         super().__init__()
         self._target = target
         self._open: list[str] = []
-        self._counts: Counter[str] = Counter()
+        self._counts: Counter[str] = Counter()  # of the open elements, by tag
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in _NEVER_NESTED and self._open[-1:] == [tag]:
@@ -41,8 +45,10 @@ class StandardParser(HTMLParser):
             self.handle_endtag(tag)
 
     def handle_endtag(self, tag: str) -> None:
+        """End the innermost open element with this tag, if there is one, and all that are open inside it."""
         while self._counts[tag]:
-            self._counts[ended := self._open.pop()] -= 1
+            ended = self._open.pop()
+            self._counts[ended] -= 1
             self._target.end(ended)
             if ended == tag:
                 break
@@ -56,11 +62,6 @@ class StandardParser(HTMLParser):
             super().close()
 
 
-def too_deep() -> Unreadable:
-    cause = f"it is nested more than the limit of {limits.MARKUP_DEPTH:,} deep"
-    return Unreadable("past-limit", f"{cause}; open it, and copy the chat's text")
-
-
 def pieces_of(data: bytes) -> Iterator[bytes]:
     return (data[at : at + CHUNK] for at in range(0, len(data), CHUNK))
 
@@ -71,12 +72,16 @@ def parse(parts: Iterable[bytes], target: Target) -> None:
     try:
         from lxml import etree
     except ImportError:
-        standard = StandardParser(target)
-        for text in codecs.iterdecode(pieces, "utf-8"):
-            standard.feed(text)
-        standard.close()
+        _parse_without_lxml(pieces, target)
         return
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True, no_network=True)  # type: ignore[arg-type]
     for piece in pieces:
         parser.feed(piece)
+    parser.close()
+
+
+def _parse_without_lxml(pieces: Iterable[bytes], target: Target) -> None:
+    parser = StandardParser(target)
+    for text in codecs.iterdecode(pieces, "utf-8"):
+        parser.feed(text)
     parser.close()

@@ -1,4 +1,4 @@
-"""HTML: the visible text of a saved page, the chat in a shared page's script, and an export's chat.html."""
+"""Reads a file of HTML: the visible text of a saved page, the chat in a shared page's script, or an export's page."""
 
 import html
 import json
@@ -6,48 +6,65 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from cbg_paste.encoding import as_utf8, declared_encoding, to_bytes, to_text
+from cbg_paste.encoding import declared_encoding, to_bytes, to_text
 from cbg_paste.markers import has_marker
 from cbg_paste.model import Message, Origin, Source
-from cbg_paste.sources.base import REPEATS, Opened, Read
-from cbg_paste.sources.completeness import sights
+from cbg_paste.sources.base import REPEATS_THE_EXPORT, OpenFile, ReaderOutput
+from cbg_paste.sources.completeness import state_signatures
 from cbg_paste.sources.pages.gaps import require_whole
 from cbg_paste.sources.pages.visible_text import Page, parse_page
 
+# A label that can be read as ASCII cannot be right in naming UTF-16 or UTF-32.
 _CHARSET = rb"""(?i)<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?(?!utf-?(?:16|32))([\w-]+)"""
-_STREAMED = rb'streamController\.enqueue\(("(?:[^"\\]++|\\.)*+")'
+_STREAMED_STRING = rb'streamController\.enqueue\("((?:[^"\\]++|\\.)*+)"'
+_QUOTE_AS_AN_ENTITY = rb"&(?:quot|#34|#x22);"
+_QUOTE_AS_AN_ESCAPE = rb'(?<!\\)(?:\\\\)*\\"'
 
 
-def read(it: Opened) -> Read:
-    if (start := _start_of_json_data(it.head)) is not None:
-        from cbg_paste.sources.exports import reading as exports
-        from cbg_paste.sources.exports import records
+def read(opened: OpenFile) -> ReaderOutput:
+    start = _start_of_json_data(opened.head)
+    if start is None:
+        return _read_page(opened)
+    if opened.file.is_beside_an_export and opened.name == "chat.html":
+        return iter([Source(opened.path, skipped=REPEATS_THE_EXPORT)])
 
-        if it.file.is_beside_an_export and it.name == "chat.html":
-            yield Source(it.file.path, skipped=REPEATS)
-            return
-        if it.name.startswith("chat") or re.search(exports.TURNS_KEY, it.head):
-            chunks = it.utf8()
-            chats = records.Records(chain([next(chunks)[start:]], chunks), only_one_list=True)
-            yield from exports.read_export(it, chats, unescaped=_without_entities)
-            return
-    charset = re.search(_CHARSET, it.head)
-    data = it.joined(as_utf8(it.chunks, it.encoding or declared_encoding(charset and charset[1].decode())))
-    page, path = parse_page(data), it.file.path
-    yield from messages_of(page, path)
-    yield from _streamed(path, data, [passage.text for passage in page.passages])
+    from cbg_paste.sources.exports.reading import TURNS_KEY, ExportReader
+    from cbg_paste.sources.exports.records import Records
+
+    if not opened.name.startswith("chat") and not re.search(TURNS_KEY, opened.head):
+        return _read_page(opened)
+    chunks = opened.utf8_chunks()
+    records = Records(chain([next(chunks)[start:]], chunks), only_one_list=True)
+    return ExportReader(opened, unescape=_without_entities).read(records)
+
+
+# A saved page
+
+
+def _read_page(opened: OpenFile) -> ReaderOutput:
+    data = opened.read(opened.encoding or _own_encoding(opened.head))
+    page = parse_page(data)
+    yield from messages_of(page, opened.path)
+    yield from _messages_in_scripts(data, page, opened.path)
     require_whole(page, data)
-    yield Source(path, "html")
+    yield Source(opened.path, "html")
+
+
+def _own_encoding(head: bytes) -> str | None:
+    charset = re.search(_CHARSET, head)
+    return declared_encoding(charset[1].decode()) if charset else None
 
 
 def messages_of(page: Page, path: str) -> Iterator[Message]:
     """Yield a page's turns. If it does not say who speaks, its text is one transcript."""
     passages = [passage for passage in page.passages if passage.text]
-    roles = {passage.place.role for passage in passages if passage.place.aside is None}
+    live = [passage for passage in passages if not passage.place.aside]
+    roles = {passage.place.role for passage in live}
     if not any(roles):
-        yield Message("\n".join(one.text for one in passages if one.place.aside is None), Origin(path, path))
+        yield Message("\n".join(passage.text for passage in live), Origin(path, path))
         passages = [passage for passage in passages if passage.place.aside]
-    elif roles >= {"user", "assistant"}:  # so the rest is the page's menus, and not a side whose markup has changed
+    elif roles >= {"user", "assistant"}:
+        # Both sides are marked. So what has no role is the page's menus, and not a side whose markup has changed.
         passages = [passage for passage in passages if passage.place.role or has_marker(passage.text)]
 
     spoken = (passage for passage in passages if not passage.text.isspace())
@@ -59,30 +76,40 @@ def messages_of(page: Page, path: str) -> Iterator[Message]:
         yield Message(passage.text, origin)
 
 
-def _streamed(path: str, page: bytes, visible: list[str]) -> Iterator[Message]:
-    """A shared page has its chat in a script, as JSON strings in no known order. What was drawn is not repeated."""
-    if b"streamController" in page and (scripts := re.findall(_STREAMED, page)):
-        from cbg_paste.sources.exports.unknown_json import Stranger, decoded
+def _messages_in_scripts(data: bytes, page: Page, path: str) -> Iterator[Message]:
+    """Yield what a shared page has in its scripts and does not show. That is JSON, with its turns in no known order."""
+    if b"streamController" not in data:
+        return
+    from cbg_paste.sources.exports.unknown_json import JsonSearch, decoded
 
-        drawn = sights("\n".join(visible).encode(errors="replace"))
-        stranger = Stranger(Origin(path, f"{path}#script", doubt="unknown-layout", place="the page's script"))
-        for script in scripts:
-            for message in stranger.messages(to_bytes(decoded(script[1:-1]))):
-                if not drawn or sights(to_bytes(message.text)) - drawn:
-                    yield message
+    shown = state_signatures(to_bytes("\n".join(passage.text for passage in page.passages)))
+    search = JsonSearch(Origin(path, f"{path}#script", doubt="unknown-layout", place="the page's script"))
+    for string in re.findall(_STREAMED_STRING, data):
+        for message in search.messages(to_bytes(decoded(string))):
+            if not shown or state_signatures(to_bytes(message.text)) - shown:
+                yield message
+
+
+# An export's chat.html, which has all of its chats in a script, as `var jsonData = [...]`
 
 
 def _start_of_json_data(head: bytes) -> int | None:
-    """Where chat.html's list of conversations starts."""
+    """Return the offset of the list of chats, or None if no script has one."""
     found = re.search(rb"\bjsonData\s*=\s*(?=\[)", head)
-    is_in_a_script = found and head.rfind(b"<script", 0, found.start()) > head.rfind(b"</script", 0, found.start())
-    return found.end() if found and is_in_a_script else None
+    if not found:
+        return None
+    before = head[: found.start()]
+    is_in_a_script = before.rfind(b"<script") > before.rfind(b"</script")
+    return found.end() if is_in_a_script else None
 
 
 def _without_entities(record: memoryview) -> memoryview:
-    """In some years chat.html escapes its strings as HTML. Then no string has a quote but as an entity."""
-    if not re.search(rb"&(?:quot|#34|#x22);", record) or re.search(rb'(?<!\\)(?:\\\\)*\\"', record):
+    """Return a chat as plain JSON. In some years its strings are escaped as HTML, and then all quotes are entities."""
+    if not re.search(_QUOTE_AS_AN_ENTITY, record) or re.search(_QUOTE_AS_AN_ESCAPE, record):
         return record
-    return memoryview(
-        re.sub(rb"&#?\w{1,30};", lambda entity: json.dumps(html.unescape(to_text(entity[0])))[1:-1].encode(), record)
-    )
+    return memoryview(re.sub(rb"&#?\w{1,30};", _as_in_json, record))
+
+
+def _as_in_json(entity: re.Match[bytes]) -> bytes:
+    character = html.unescape(to_text(entity[0]))
+    return json.dumps(character)[1:-1].encode()

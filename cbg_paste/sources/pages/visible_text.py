@@ -1,4 +1,4 @@
-"""The text that a browser would show of a page, cut into passages wherever the page says who speaks.
+"""Gathers the text that a browser would show of a page, cut into passages wherever the page says who speaks.
 
 No tree is built. Each element inherits a context from its parent, and only a few kinds of element change it. The
 parser calls `start`, `data` and `end` for every element of a page, so each does as little as it can for the others.
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from cbg_paste import limits
 from cbg_paste.encoding import to_text
 from cbg_paste.model import UNDECODABLE, Aside
+from cbg_paste.sources.base import too_deep
 from cbg_paste.sources.pages import chatgpt_markup, markup
 from cbg_paste.sources.pages.chatgpt_markup import Meaning
 from cbg_paste.sources.reasoning import is_title_of_reasoning
@@ -83,6 +84,13 @@ def _on_one_line(text: str) -> str:
     return " ".join([first.rstrip(" \t"), *filled, last.lstrip(" \t")])
 
 
+def _keeps_lines(tag: str, attributes: Mapping[str, str]) -> bool:
+    """Return whether an element shows the line breaks of the page's source, by its tag, its style or its class."""
+    if tag in ("pre", "textarea"):
+        return True
+    return bool(_KEEPS_LINES.search(f"{attributes.get('style')} {attributes.get('class')}"))
+
+
 class _Context:
     """What an element inherits. It is never changed, and is no tuple only because slots are quicker to read."""
 
@@ -95,7 +103,7 @@ class _Context:
 
 
 class _PageBuilder:
-    """The parser's target."""
+    """Builds a Page from the parser's events."""
 
     def __init__(self) -> None:
         self._page = Page()
@@ -109,7 +117,7 @@ class _PageBuilder:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._outer_contexts.append(self._context)
         if len(self._outer_contexts) > limits.MARKUP_DEPTH and tag != _END_OF_PAGE:
-            raise markup.too_deep()
+            raise too_deep()
         if tag in _NOTABLE_TAGS:
             self._start_notable(tag, attributes)
         elif attributes:
@@ -151,6 +159,7 @@ class _PageBuilder:
         return self._page
 
     def _start_notable(self, tag: str, attributes: Mapping[str, str]) -> None:
+        """Start an element that may change the context, or stand for some text."""
         context = self._context
         if tag == _END_OF_PAGE:
             self._page.place_of_end = context.place
@@ -162,9 +171,9 @@ class _PageBuilder:
             return
 
         place = self._place_inside(meanings) if meanings else context.place
-        looks = f"{attributes.get('style')} {attributes.get('class')}"
-        keeps_lines = context.keeps_lines or tag in ("pre", "textarea") or bool(_KEEPS_LINES.search(looks))
-        self._enter(_Context(place, tag in _HIDDEN or "code" in meanings, keeps_lines))
+        hides_its_content = tag in _HIDDEN or "code" in meanings
+        keeps_lines = context.keeps_lines or _keeps_lines(tag, attributes)
+        self._enter(_Context(place, hides_its_content, keeps_lines))
         if place.aside != "abandoned":
             self._page.meanings |= meanings
 
@@ -192,8 +201,9 @@ class _PageBuilder:
         if "turn" in meanings:
             self._turns += 1
             turn = self._turns
-        is_reasoning = "reasoning" in meanings or ("reasoning outside a reply" in meanings and role is None)
+        is_reasoning = "reasoning" in meanings
         if role is None:
+            is_reasoning = is_reasoning or "reasoning outside a reply" in meanings
             role = next((one for one in ("user", "assistant", "tool") if one in meanings), None)
         if "other chat" in meanings:
             aside = "abandoned"

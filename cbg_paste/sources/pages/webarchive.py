@@ -1,39 +1,53 @@
-"""A page that Safari saved: a property list of the page, its frames and their resources."""
+"""Reads a page that Safari saved: a property list of the page, its frames and their resources."""
 
 import html
 import mimetypes
 import plistlib
+from collections.abc import Iterator
 
 from cbg_paste.model import Json, Source
-from cbg_paste.sources.base import File, Opened, Read, damage_reported, inner_file
+from cbg_paste.sources.base import Entry, OpenFile, ReaderOutput, damage_reported, inner_file
 from cbg_paste.sources.pages.markup import SAVED_FRAME
 
 
-def read(it: Opened) -> Read:
-    files: list[File | Source] = []
+def read(opened: OpenFile) -> ReaderOutput:
+    files: list[Entry] = []
     with damage_reported("web archive"):
-        archives = [plistlib.loads(it.joined(it.chunks))]
-        seen: set[int] = set()  # a property list may refer to one thing any number of times
-        for archive in archives:
-            if id(archive) in seen:
-                continue
-            seen.add(id(archive))
-            archives += archive.get("WebSubframeArchives", ())
-            for resource in (archive["WebMainResource"], *archive.get("WebSubresources", ())):
-                if id(data := resource["WebResourceData"]) not in seen and isinstance(data, bytes):
-                    seen.add(id(data))
-                    if resource is archive["WebMainResource"]:
-                        data = _with_saved_frames_marked(data, archive)
-                    name = f"part-{len(files) + 1}{mimetypes.guess_extension(resource['WebResourceMIMEType']) or ''}"
-                    file = inner_file(it.file, name, data, resource.get("WebResourceTextEncodingName"))
-                    files.append(file._replace(is_incidental=resource is not archive["WebMainResource"]))
+        for number, (archive, resource) in enumerate(_resources(plistlib.loads(opened.read())), 1):
+            is_a_page = resource is archive["WebMainResource"]
+            data = _with_saved_frames_marked(archive) if is_a_page else resource["WebResourceData"]
+            extension = mimetypes.guess_extension(resource["WebResourceMIMEType"]) or ""
+            charset = resource.get("WebResourceTextEncodingName")
+            file = inner_file(opened.file, f"part-{number}{extension}", data, charset)
+            files.append(file._replace(is_incidental=not is_a_page))
     yield files
-    yield Source(it.file.path, "webarchive")
+    yield Source(opened.path, "webarchive")
 
 
-def _with_saved_frames_marked(page: bytes, archive: Json) -> bytes:
-    """Return the page with its saved frames addressed as in a single-file page, so that none counts as missing."""
+def _resources(top: Json) -> Iterator[tuple[Json, Json]]:
+    """Yield each resource with the archive that has it. A frame is an archive inside that of its page.
+
+    A property list may refer to one thing any number of times, even from inside it. Each is yielded once.
+    """
+    archives = [top]
+    seen: set[int] = set()
+    for archive in archives:
+        if id(archive) in seen:
+            continue
+        seen.add(id(archive))
+        archives += archive.get("WebSubframeArchives", ())
+        for resource in (archive["WebMainResource"], *archive.get("WebSubresources", ())):
+            data = resource["WebResourceData"]
+            if isinstance(data, bytes) and id(data) not in seen:
+                seen.add(id(data))
+                yield archive, resource
+
+
+def _with_saved_frames_marked(archive: Json) -> bytes:
+    """Return a page with its saved frames addressed as in a single-file page, so that none counts as missing."""
+    page: bytes = archive["WebMainResource"]["WebResourceData"]
     for frame in archive.get("WebSubframeArchives", ()):
-        if address := html.escape(frame["WebMainResource"].get("WebResourceURL", ""), quote=False):
+        address = html.escape(frame["WebMainResource"].get("WebResourceURL", ""), quote=False)
+        if address:
             page = page.replace(f' src="{address}"'.encode(), f' src="{SAVED_FRAME}{address}"'.encode())
     return page
