@@ -6,6 +6,7 @@ import sys
 from html import escape
 
 import pytest
+from conftest import rows
 from made_up import DRAFT, LABEL, chat, delta, edited, pretty, reply
 from made_up_page import answer, backup, code_box, exchange, page, plain_side, recorded
 
@@ -43,11 +44,6 @@ def turns(items):
     return [(item.origin.role, item.text.strip()) for item in items if isinstance(item, Message)]
 
 
-def rows(**named):
-    """Each row under a name that says why its answer is right."""
-    return [pytest.param(*row, id=name) for name, row in named.items()]
-
-
 # Saved pages
 
 
@@ -68,60 +64,60 @@ def test_a_side_in_unknown_markup_still_gives_its_text(parser):
     assert (None, "Open on Sundays.\n\nShare") in turns(read_text(text, "a"))
 
 
-@pytest.mark.parametrize(
+@rows(
     ("hidden", "expected"),
-    rows(
-        an_older_state_is_no_loss=(delta(1), []),
-        nor_is_the_same_state=(delta(2), []),
-        a_higher_seq_may_be_newer=(delta(3), ["not-read-whole"]),
-        so_may_a_later_time=(delta(1, updated_at="2027-01-01T00:00:00Z"), ["not-read-whole"]),
-    ),
+    {
+        "an older state is no loss": (delta(1), []),
+        "nor is the same state": (delta(2), []),
+        "a higher seq may be newer": (delta(3), ["not-read-whole"]),
+        "so may a later time": (delta(1, updated_at="2027-01-01T00:00:00Z"), ["not-read-whole"]),
+    },
 )
 def test_a_hidden_chat_is_not_the_chat_in_view(parser, hidden, expected):
     report = check_text(page(recorded(delta(2)), hidden_chat=recorded(hidden) + exchange("", state="in_progress")))
     assert (live(report), stops(report)) == ([2], expected)
 
 
-@pytest.mark.parametrize(
+@rows(
     ("ending", "expected"),
-    rows(
-        a_reply_is_being_written=(exchange(answer("<p>Recor</p>"), state="in_progress"), ["not-read-whole"]),
-        reasoning_has_no_reply=(exchange("", before=answer(backup(delta(3)), "primary")), ["not-read-whole"]),
-        the_last_turn_was_not_drawn=('<div data-turn-id-container="9"></div>', ["missing-part"]),
-        an_earlier_turn_may_be_empty=('<div data-turn-id-container="9"></div>' + TWO, []),
-        a_picture_is_drawn=('<div data-turn-id-container="9"><img src="a.png"></div>', []),
-        the_last_reply_is_a_frame=(exchange(FRAME), ["missing-part"]),
-        a_caption_does_not_replace_it=(exchange(FRAME + "<p>My report.</p>"), ["missing-part"]),
-        nor_does_the_operators_next_turn=(exchange(FRAME) + exchange("", said="Thanks."), ["missing-part"]),
-        an_earlier_frame_is_overtaken=(exchange(FRAME) + TWO, []),
-        a_frame_outside_the_chat_is_no_reply=(FRAME, []),
-        a_saved_frame_is_read_as_a_part=(exchange('<iframe src="cid:frame-1"></iframe>'), []),
-        an_inline_frame_has_a_newer_delta=(
+    {
+        "a reply is being written": (exchange(answer("<p>Recor</p>"), state="in_progress"), ["not-read-whole"]),
+        "reasoning has no reply": (exchange("", before=answer(backup(delta(3)), "primary")), ["not-read-whole"]),
+        "the last turn was not drawn": ('<div data-turn-id-container="9"></div>', ["missing-part"]),
+        "an earlier turn may be empty": ('<div data-turn-id-container="9"></div>' + TWO, []),
+        "a picture is drawn": ('<div data-turn-id-container="9"><img src="a.png"></div>', []),
+        "the last reply is a frame": (exchange(FRAME), ["missing-part"]),
+        "a caption does not replace it": (exchange(FRAME + "<p>My report.</p>"), ["missing-part"]),
+        "nor does the operators next turn": (exchange(FRAME) + exchange("", said="Thanks."), ["missing-part"]),
+        "an earlier frame is overtaken": (exchange(FRAME) + TWO, []),
+        "a frame outside the chat is no reply": (FRAME, []),
+        "a saved frame is read as a part": (exchange('<iframe src="cid:frame-1"></iframe>'), []),
+        "an inline frame has a newer delta": (
             f'<iframe srcdoc="{escape(escape(pretty(delta(3))))}"></iframe>',
             ["not-read-whole"],
         ),
-        an_inline_frame_only_repeats=(f'<iframe srcdoc="{escape(escape(pretty(delta(2))))}"></iframe>', []),
-    ),
+        "an inline frame only repeats": (f'<iframe srcdoc="{escape(escape(pretty(delta(2))))}"></iframe>', []),
+    },
 )
 def test_a_page_that_lacks_the_end_of_its_chat_stops_us(parser, ending, expected):
     report = check_text(page(TWO + ending))
     assert (live(report)[-1], stops(report)) == (2, expected)
 
 
-@pytest.mark.parametrize(
+@rows(
     ("ending", "expected"),
-    rows(
-        at_a_bracket=("<", ["damaged"]),
-        in_a_name=("<di", ["damaged"]),
-        in_an_end_tag=("<p>Yes</", ["damaged"]),
-        after_an_attribute=("<div class=a ", ["damaged"]),
-        in_a_value_that_has_a_bracket=('<div class="[&>p]:mt', ["damaged"]),
-        in_a_comment=("<!-- a > b", ["damaged"]),
-        in_a_script=("<script>let a", ["damaged"]),
-        in_a_turn=('<div data-turn-key="t"><p>Recorded', ["damaged"]),
-        end_tags_may_be_left_out=("<p>1 < 2", []),
-        a_comment_may_follow_the_end=("</body></html><!-- saved today -->", []),
-    ),
+    {
+        "at a bracket": ("<", ["damaged"]),
+        "in a name": ("<di", ["damaged"]),
+        "in an end tag": ("<p>Yes</", ["damaged"]),
+        "after an attribute": ("<div class=a ", ["damaged"]),
+        "in a value that has a bracket": ('<div class="[&>p]:mt', ["damaged"]),
+        "in a comment": ("<!-- a > b", ["damaged"]),
+        "in a script": ("<script>let a", ["damaged"]),
+        "in a turn": ('<div data-turn-key="t"><p>Recorded', ["damaged"]),
+        "end tags may be left out": ("<p>1 < 2", []),
+        "a comment may follow the end": ("</body></html><!-- saved today -->", []),
+    },
 )
 def test_a_page_that_breaks_off_stops_us(parser, ending, expected):
     report = check_text(f"<!doctype html><html><body>{TWO}{ending}")
@@ -143,34 +139,34 @@ def test_a_frame_that_safari_saved_is_not_missing():
 # Reasoning
 
 
-@pytest.mark.parametrize(
+@rows(
     ("last", "expected"),
-    rows(
-        a_tone_marks_it=(exchange(answer(backup(delta(3)), "tertiary") + answer("No.")), [(3, "reasoning")]),
-        so_does_primary_before_the_reply=(
+    {
+        "a tone marks it": (exchange(answer(backup(delta(3)), "tertiary") + answer("No.")), [(3, "reasoning")]),
+        "so does primary before the reply": (
             exchange(answer("No."), before=answer(backup(delta(3)), "primary")),
             [(3, "reasoning")],
         ),
-        primary_inside_the_reply_is_the_reply=(exchange(answer(backup(delta(3)), "primary")), []),
-        the_operator_does_not_reason=(exchange("Read.", said=answer(backup(delta(3)), "user-message")), []),
-    ),
+        "primary inside the reply is the reply": (exchange(answer(backup(delta(3)), "primary")), []),
+        "the operator does not reason": (exchange("Read.", said=answer(backup(delta(3)), "user-message")), []),
+    },
 )
 def test_reasoning_on_the_page(parser, last, expected):
     report = check_text(page(TWO + last))
     assert (len(report.blocks), aside(report), stops(report)) == (3, expected, [])
 
 
-TITLES = rows(
-    a_time=("Thought for 9 seconds", True),
-    a_picture_and_a_tag=("💭 <b>Thinking</b>", True),
-    another_language=("9 Sekunden nachgedacht", True),
-    it_only_folds_a_delta=("Show the state delta", False),
-    it_names_both=("The delta, with my reasoning", False),
-    it_names_neither=("Click to open", False),
-)
+TITLES = {
+    "a time": ("Thought for 9 seconds", True),
+    "a picture and a tag": ("💭 <b>Thinking</b>", True),
+    "another language": ("9 Sekunden nachgedacht", True),
+    "it only folds a delta": ("Show the state delta", False),
+    "it names both": ("The delta, with my reasoning", False),
+    "it names neither": ("Click to open", False),
+}
 
 
-@pytest.mark.parametrize(("title", "is_reasoning"), TITLES)
+@rows(("title", "is_reasoning"), TITLES)
 @pytest.mark.parametrize("kind", ["markdown", "html"])
 def test_an_exporters_details(kind, title, is_reasoning):
     show = reply if kind == "markdown" else lambda value: f"<pre>{escape(reply(value))}</pre>"
@@ -250,7 +246,7 @@ def test_the_plain_side_does_not_make_reasoning_live():
     assert [block.seq for block in report.live if not block.origin.doubt] == []
 
 
-@pytest.mark.parametrize("has_attribute", [True, False])
+@rows("has_attribute", {"the box has its whole text": True, "the box has only what it drew": False})
 def test_the_copy_button_gives_markdown_beside_the_drawn_reply(has_attribute):
     html = answer(f"<ol><li><b>Done</b></li></ol><p>{LABEL}</p>{code_box(delta(1))}")
     html = html if has_attribute else html.replace("data-chatgpt-copy-code", "data-gone")
@@ -272,32 +268,32 @@ def test_a_paste_that_our_page_saved_is_read_as_that_copy(write):
 # Links
 
 
-@pytest.mark.parametrize(
+@rows(
     ("name", "content"),
-    rows(
-        a_shared_link=("chat.txt", f"{LINK}\r\n"),
-        a_chat_in_a_project=("chat.txt", "chatgpt.com/g/g-p-0000-library/c/0000"),
-        from_notepad=("chat.txt", LINK.encode("utf-16")),
-        with_a_title=("chat.md", f"Library handbook\n\n<{LINK}>"),
-        several=("chat.md", f"- [Loans]({LINK})\n- https://example.org/"),
-        windows_shortcut=("Library.url", f"[InternetShortcut]\r\nIDList=\r\nURL={LINK}\r\nIconIndex=1\r\n"),
-        mac_shortcut=("Library.webloc", plistlib.dumps({"URL": LINK})),
-        binary_mac_shortcut=("Library.webloc", plistlib.dumps({"URL": LINK}, fmt=plistlib.FMT_BINARY)),
-    ),
+    {
+        "a shared link": ("chat.txt", f"{LINK}\r\n"),
+        "a chat in a project": ("chat.txt", "chatgpt.com/g/g-p-0000-library/c/0000"),
+        "from notepad": ("chat.txt", LINK.encode("utf-16")),
+        "with a title": ("chat.md", f"Library handbook\n\n<{LINK}>"),
+        "several": ("chat.md", f"- [Loans]({LINK})\n- https://example.org/"),
+        "windows shortcut": ("Library.url", f"[InternetShortcut]\r\nIDList=\r\nURL={LINK}\r\nIconIndex=1\r\n"),
+        "mac shortcut": ("Library.webloc", plistlib.dumps({"URL": LINK})),
+        "binary mac shortcut": ("Library.webloc", plistlib.dumps({"URL": LINK}, fmt=plistlib.FMT_BINARY)),
+    },
 )
 def test_a_link_is_not_the_chat(write, name, content):
     (source,) = check(write(name, content).parent).unread
     assert (source.code, "link to a chat, not the chat" in source.error) == ("missing-part", True)
 
 
-@pytest.mark.parametrize(
+@rows(
     ("name", "content"),
-    rows(
-        a_backup_that_names_its_chat=("chat.txt", f"{LINK}\n{json.dumps(delta(1))}"),
-        talk_about_a_link=("chat.txt", f"You said:\nRead {LINK}\nChatGPT said:\nI cannot open it."),
-        another_site=("notes.txt", "https://example.org/share/1"),
-        a_shortcut_to_no_chat=("ChatGPT.url", "[InternetShortcut]\nURL=https://chatgpt.com/\n"),
-    ),
+    {
+        "a backup that names its chat": ("chat.txt", f"{LINK}\n{json.dumps(delta(1))}"),
+        "talk about a link": ("chat.txt", f"You said:\nRead {LINK}\nChatGPT said:\nI cannot open it."),
+        "another site": ("notes.txt", "https://example.org/share/1"),
+        "a shortcut to no chat": ("ChatGPT.url", "[InternetShortcut]\nURL=https://chatgpt.com/\n"),
+    },
 )
 def test_other_links_do_not_stop_us(write, name, content):
     assert check(write(name, content)).unread == ()

@@ -3,6 +3,7 @@
 import html
 
 import pytest
+from conftest import rows
 from made_up import LABEL, delta, pretty, scoped, state
 from test_exports import holds, seqs, zipped
 
@@ -122,21 +123,22 @@ def test_a_value_is_exact_or_garbled(save, markup, seen):
     assert (report.unread, "garbled" in holds(report)) == ((), LOST in seen)
 
 
-@pytest.mark.parametrize(
-    ("save", "logo"), [(rtf, r"{\pict 00}"), (docx, "<w:r><w:drawing/></w:r>"), (odt, "<draw:frame/>")]
+@rows(
+    ("save", "logo"),
+    {"rtf": (rtf, r"{\pict 00}"), "docx": (docx, "<w:r><w:drawing/></w:r>"), "odt": (odt, "<draw:frame/>")},
 )
 def test_a_picture_outside_the_values_changes_nothing(save, logo):
     (block,) = check_text(save(logo, f"@\n{pretty(state(2))}@")).blocks
     assert (block.accepted, block.value) == (True, state(2))
 
 
-@pytest.mark.parametrize(
+@rows(
     ("save", "markup"),
-    [
-        (rtf, r'{\v "state_}{\v seq": 9}'),
-        (docx, run("<w:vanish/>", '"state_') + run("<w:vanish/>", 'seq": 9')),
-        (odt, span("Secret", '"state_') + span("Secret", 'seq": 9')),
-    ],
+    {
+        "rtf": (rtf, r'{\v "state_}{\v seq": 9}'),
+        "docx": (docx, run("<w:vanish/>", '"state_') + run("<w:vanish/>", 'seq": 9')),
+        "odt": (odt, span("Secret", '"state_') + span("Secret", 'seq": 9')),
+    },
 )
 def test_a_state_in_hidden_text_is_not_passed_over(save, markup):
     assert [source.code for source in check_text(save(markup)).unread] == ["not-read-whole"]

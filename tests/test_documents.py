@@ -5,7 +5,7 @@ import zipfile
 
 import pypdf
 import pytest
-from conftest import ROOT
+from conftest import ROOT, rows
 from made_up import LABEL, chat, delta, pretty, reply, state
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 from saved_as import IN_DOCUMENTS
@@ -63,13 +63,13 @@ def test_a_pdf_with_a_password_or_with_no_text():
         assert check_text(data.getvalue()).unread[0].code == code
 
 
-@pytest.mark.parametrize(
+@rows(
     "word",
-    [
-        r'{\field{\*\fldinst{HYPERLINK "https://example.org"}}{\fldrslt Drop}}',
-        r"{\deleted\revauthdel1 Keep}{\revised Drop}",
-        r"{\mvf Keep}{\deleted0 Drop}",
-    ],
+    {
+        "a link's address is not shown": r'{\field{\*\fldinst{HYPERLINK "https://example.org"}}{\fldrslt Drop}}',
+        "deleted text is gone": r"{\deleted\revauthdel1 Keep}{\revised Drop}",
+        "moved text is gone from its old place": r"{\mvf Keep}{\deleted0 Drop}",
+    },
 )
 def test_a_link_or_a_tracked_change_in_rich_text_adds_nothing_to_a_value(word):
     body = pretty(delta(2)).replace("{", r"\{").replace("}", r"\}").replace("\n", "\\par\n").replace("Drop", word)
@@ -80,22 +80,43 @@ ENTITY = b'<!DOCTYPE d [<!ENTITY e SYSTEM "chat.txt">]><w:document'
 DELETED = b'<w:body><w:del><w:delText>"state_seq": 9</w:delText></w:del>'
 
 
-@pytest.mark.parametrize(
+@rows(
     ("make", "code"),
-    [
-        (lambda: changed("chat.docx", "word/document.xml", b"<w:document", ENTITY), "damaged"),
-        (lambda: changed("chat.docx", "word/document.xml", b"</w:body>", b""), "damaged"),
-        (lambda: changed("chat.docx", "word/document.xml", b"<w:body>", DELETED), "not-read-whole"),
-        (lambda: changed("chat.docx", "word/document.xml", b"<w:body>", b"<a>" * 6000), "past-limit"),
-        (lambda: changed("chat.odt", "content.xml", b"<text:s/>", b'<text:s text:c="9999999999"/>'), "past-limit"),
-        (lambda: changed("chat.odt", "META-INF/manifest.xml", b"/>", b"/><encryption-data/>"), "password"),
-        (lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
-        (lambda: b"\xd0\xcf\x11\xe0" + bytes(100), "unknown-format"),
-        (lambda: b"7z\xbc\xaf\x27\x1c", "unknown-format"),
-        (lambda: zipped({"Index/Document.iwa": b"\0"}), "unknown-format"),
-        (lambda: b"SQLite format 3" + bytes(99_999) + pretty(delta(9)).encode(), "not-read-whole"),
-        (lambda: (DOCUMENTS / "chat.rtf").read_bytes()[:-9000], "damaged"),
-    ],
+    {
+        "XML that declares an entity": (
+            lambda: changed("chat.docx", "word/document.xml", b"<w:document", ENTITY),
+            "damaged",
+        ),
+        "XML that is not well-formed": (
+            lambda: changed("chat.docx", "word/document.xml", b"</w:body>", b""),
+            "damaged",
+        ),
+        "a state in deleted text": (
+            lambda: changed("chat.docx", "word/document.xml", b"<w:body>", DELETED),
+            "not-read-whole",
+        ),
+        "elements nested too deep": (
+            lambda: changed("chat.docx", "word/document.xml", b"<w:body>", b"<a>" * 6000),
+            "past-limit",
+        ),
+        "more spaces than memory holds": (
+            lambda: changed("chat.odt", "content.xml", b"<text:s/>", b'<text:s text:c="9999999999"/>'),
+            "past-limit",
+        ),
+        "an encrypted OpenDocument file": (
+            lambda: changed("chat.odt", "META-INF/manifest.xml", b"/>", b"/><encryption-data/>"),
+            "password",
+        ),
+        "an encrypted Word file": (lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
+        "an old Word file": (lambda: b"\xd0\xcf\x11\xe0" + bytes(100), "unknown-format"),
+        "a 7z archive": (lambda: b"7z\xbc\xaf\x27\x1c", "unknown-format"),
+        "a file of Apple's Pages": (lambda: zipped({"Index/Document.iwa": b"\0"}), "unknown-format"),
+        "a database that holds a delta": (
+            lambda: b"SQLite format 3" + bytes(99_999) + pretty(delta(9)).encode(),
+            "not-read-whole",
+        ),
+        "rich text that is cut short": (lambda: (DOCUMENTS / "chat.rtf").read_bytes()[:-9000], "damaged"),
+    },
 )
 def test_what_cannot_be_read_stops_the_verdict_in_a_folder_too(write, make, code):
     write("chats/new", make())

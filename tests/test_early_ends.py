@@ -7,6 +7,7 @@ import json
 import pypdf
 import pytest
 import saved_as
+from conftest import rows
 from made_up import chat, delta, reply
 from pypdf.generic import NameObject, StreamObject
 from test_documents import DOCUMENTS, named
@@ -65,7 +66,10 @@ def test_a_long_cell_is_read_and_the_program_s_limit_on_cells_stays():
     assert (len(report.blocks), report.unread, csv.field_size_limit()) == (1, (), limit)
 
 
-@pytest.mark.parametrize("content", [b"PK\x03\x04 and no more", b"%PDF-1.7", b'[{"mapping": {}}, {"a": x}]'])
+@rows(
+    "content",
+    {"zipfile's": b"PK\x03\x04 and no more", "pypdf's": b"%PDF-1.7", "msgspec's": b'[{"mapping": {}}, {"a": x}]'},
+)
 def test_damage_is_told_without_a_library_s_words(content):
     (source,) = check_text(content, "conversations.json").unread
     assert (source.code, "corrupt" in source.error, "(" in source.error) == ("damaged", True, False)

@@ -4,6 +4,7 @@ import json
 import tracemalloc
 
 import pytest
+from conftest import rows
 from made_up import conversation, delta, message, pretty, reply, state
 from test_exports import EXPORT, RULES, holds, scanned, seqs, zipped
 
@@ -35,7 +36,10 @@ def test_the_first_and_the_last_shard_are_missed(listed_in):
     ]
 
 
-@pytest.mark.parametrize("names", [("x-part-0001.zip", "x-part-0002.zip"), ("Conversations__a.zip", "Files__b.zip")])
+@rows(
+    "names",
+    {"numbered parts": ("x-part-0001.zip", "x-part-0002.zip"), "named parts": ("Conversations__a.zip", "Files__b.zip")},
+)
 def test_a_later_part_holds_the_files_of_the_first(write, names):
     first = write(names[0], zipped({"conversations.json": WITH_AN_UPLOAD}))
     second = write(names[1], zipped({"file_1.dat": pretty(state(9))}))
@@ -44,7 +48,7 @@ def test_a_later_part_holds_the_files_of_the_first(write, names):
     assert check(second).blocks[0].origin.conversation.project is None
 
 
-@pytest.mark.parametrize(("message_id", "number"), [("n3", 3), (None, None)])
+@rows(("message_id", "number"), {"its message is known": ("n3", 3), "only its chat is known": (None, None)})
 def test_a_file_that_a_chat_made_belongs_to_it(message_id, number):
     entry = {
         "file_id": "file_1",

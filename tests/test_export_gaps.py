@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from conftest import rows
 from made_up import conversation, delta, message, pretty, reply
 from test_exports import scanned, zipped
 
@@ -21,7 +22,10 @@ def pasted(start, is_big_paste=True):
     return conversation("Pasted", message("", "user", metadata={"attachments": [file]}), start=start)
 
 
-@pytest.mark.parametrize(("start", "verdict"), [(EARLIER, "ready"), (LATER, "hold")])
+@rows(
+    ("start", "verdict"),
+    {"before the backup it cannot be newer": (EARLIER, "ready"), "after the backup it may be newer": (LATER, "hold")},
+)
 def test_an_absent_long_paste(start, verdict):
     assert outcome(scanned(RULES, pasted(start))) == (["missing-part"], verdict)
 
@@ -50,7 +54,9 @@ def test_an_absent_file_that_was_made(fields, expected):
     assert outcome(check_text(zipped(files))) == expected
 
 
-@pytest.mark.parametrize("updated", [RULES["update_time"], None])
+@rows(
+    "updated", {"its last update dates the gap": RULES["update_time"], "with no date the gap may be of any time": None}
+)
 def test_a_chat_that_lacks_its_last_message(updated):
     cut = {**RULES, "current_node": "absent", "update_time": updated}
     assert outcome(scanned(cut)) == (["missing-part"], "hold")

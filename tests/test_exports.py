@@ -8,6 +8,7 @@ import zipfile
 from datetime import UTC, datetime
 
 import pytest
+from conftest import rows
 from made_up import (
     LABEL,
     add_node,
@@ -70,21 +71,32 @@ SLIM = {**RULES, "mapping": {key: {**node, "children": None} for key, node in re
 ACCOUNT = {"chat.html": page(EXPORT), "message_feedback.json": json.dumps([reply(delta(9))]), "file-1.png": "\x89\0"}
 
 
-@pytest.mark.parametrize(
+@rows(
     ("name", "content"),
-    [
-        ("conversations.json", EXPORT),
-        ("renamed.txt", json.dumps([SOUP, SLIM], indent=2, sort_keys=True).replace("\n", "\r\n")),
-        ("utf16.json", EXPORT.encode("utf-16")),
-        ("lines.jsonl", f"{json.dumps(SOUP)}\n{json.dumps(RULES)}\n"),
-        ("chat.html", page(EXPORT)),
-        ("export.zip", zipped({"conversations.json": EXPORT, **ACCOUNT})),
-        ("export.zip", zipped({"a/chat.html": page(EXPORT), "__MACOSX/a/._chat.html": "\0" * 99})),
-        ("export.zip", zipped({"conversations.json": EXPORT}, zipfile.ZIP_BZIP2)),
-        ("export.zip", zipped({f"conversations-00{n}.json": json.dumps([c]) for n, c in enumerate([SOUP, SLIM])})),
-        ("outer", zipped({"a.zip": zipped({"b.zip": zipped({"conversations.json": EXPORT})}, zipfile.ZIP_STORED)})),
-    ],
-    ids=lambda value: value if len(value) < 20 else "",
+    {
+        "the plain file": ("conversations.json", EXPORT),
+        "renamed, indented and with no children": (
+            "renamed.txt",
+            json.dumps([SOUP, SLIM], indent=2, sort_keys=True).replace("\n", "\r\n"),
+        ),
+        "in UTF-16": ("utf16.json", EXPORT.encode("utf-16")),
+        "one chat to a line": ("lines.jsonl", f"{json.dumps(SOUP)}\n{json.dumps(RULES)}\n"),
+        "its page alone": ("chat.html", page(EXPORT)),
+        "the zip with account data": ("export.zip", zipped({"conversations.json": EXPORT, **ACCOUNT})),
+        "a zip from a Mac, with only the page": (
+            "export.zip",
+            zipped({"a/chat.html": page(EXPORT), "__MACOSX/a/._chat.html": "\0" * 99}),
+        ),
+        "a zip packed with bzip2": ("export.zip", zipped({"conversations.json": EXPORT}, zipfile.ZIP_BZIP2)),
+        "in shards": (
+            "export.zip",
+            zipped({f"conversations-00{n}.json": json.dumps([c]) for n, c in enumerate([SOUP, SLIM])}),
+        ),
+        "a zip in a zip in a zip": (
+            "outer",
+            zipped({"a.zip": zipped({"b.zip": zipped({"conversations.json": EXPORT})}, zipfile.ZIP_STORED)}),
+        ),
+    },
 )
 def test_every_shape_of_export(write, name, content):
     report = check(write(name, content))
@@ -105,6 +117,12 @@ def test_records_are_found_across_any_chunk_boundary(monkeypatch):
         assert check_text(text) == expected
 
 
+def test_a_later_chat_with_no_backup_that_names_a_higher_seq_stops_its_record():
+    later = conversation("Later", "Saved. The state_seq is now 3.", project="g-p-one", start=1_900_000_000)
+    assert preflight(scanned(RULES, SOUP)).verdict == "ready"
+    assert preflight(scanned(later, RULES, SOUP)).verdict == "hold"
+
+
 def test_an_unpacked_export_with_a_state_file_beside_it(write):
     for name, content in {"conversations.json": EXPORT, "SESSION_STATE.json": pretty(state(3)), **ACCOUNT}.items():
         folder = write(f"export/{name}", content).parent
@@ -119,7 +137,7 @@ def test_a_file_that_is_named_twice_is_read_once(write):
     assert preflight(check(path.parent, path)).verdict == "ready"
 
 
-@pytest.mark.parametrize("escape", [html.escape, str])
+@rows("escape", {"the page escapes its strings": html.escape, "the page does not": str})
 def test_chat_html_keeps_entities_that_the_author_wrote(escape):
     value = edited(delta(1), "decision.summary", "Q&A <b> &amp; &quot; 'x'")
     assert check_text(page(json.dumps([conversation("T", escape(reply(value)))]))).blocks[0].value == value
@@ -145,25 +163,60 @@ TEXT = reply(delta(1))
 CANVAS = {"recipient": "canmore.update_textdoc"}
 
 
-@pytest.mark.parametrize(
+@rows(
     ("item", "role", "aside", "doubt"),
-    [
-        (message("", content={"parts": [{"asset": 1}, None, {"text": TEXT}]}), "assistant", None, None),
-        (message("", "user", content={"user_instructions": TEXT}), "user", None, None),
-        (message("", "user", metadata={"canvas": {"user_created_textdocs": [{"content": TEXT}]}}), "user", None, None),
-        (
+    {
+        "a part beside a picture": (
+            message("", content={"parts": [{"asset": 1}, None, {"text": TEXT}]}),
+            "assistant",
+            None,
+            None,
+        ),
+        "the user's instructions": (message("", "user", content={"user_instructions": TEXT}), "user", None, None),
+        "a canvas that the user made": (
+            message("", "user", metadata={"canvas": {"user_created_textdocs": [{"content": TEXT}]}}),
+            "user",
+            None,
+            None,
+        ),
+        "a replacement in a canvas": (
             message(json.dumps({"updates": [{"pattern": LABEL, "replacement": TEXT}]}), **CANVAS),
             "assistant",
             None,
             None,
         ),
-        (message("", content={"thoughts": [{"content": TEXT}]}), "assistant", "reasoning", None),
-        (message(TEXT, recipient="python"), "tool", None, "tool-text"),
-        (message(json.dumps({"cmd": [TEXT]}), recipient="container.exec"), "tool", None, "tool-text"),
-        (message("", "tool", content={"result": TEXT}, metadata={"again": f"> {TEXT}"}), "tool", None, "tool-text"),
-        (message("", content={"next_years_field": [{"body": TEXT}]}), "assistant", None, "unknown-layout"),
-        (message("", content={"parts": [delta(1)]}), "assistant", None, "unknown-layout"),
-    ],
+        "a thought is reasoning": (
+            message("", content={"thoughts": [{"content": TEXT}]}),
+            "assistant",
+            "reasoning",
+            None,
+        ),
+        "a call to python is a tool's": (message(TEXT, recipient="python"), "tool", None, "tool-text"),
+        "a call that wraps it in JSON is a tool's": (
+            message(json.dumps({"cmd": [TEXT]}), recipient="container.exec"),
+            "tool",
+            None,
+            "tool-text",
+        ),
+        "a tool's result that its metadata repeats": (
+            message("", "tool", content={"result": TEXT}, metadata={"again": f"> {TEXT}"}),
+            "tool",
+            None,
+            "tool-text",
+        ),
+        "a field that we do not know is doubted": (
+            message("", content={"next_years_field": [{"body": TEXT}]}),
+            "assistant",
+            None,
+            "unknown-layout",
+        ),
+        "an object among the parts is doubted": (
+            message("", content={"parts": [delta(1)]}),
+            "assistant",
+            None,
+            "unknown-layout",
+        ),
+    },
 )
 def test_every_place_for_text(item, role, aside, doubt):
     (block,) = scanned(conversation("Places", item)).blocks
@@ -262,26 +315,30 @@ def test_a_saved_page():
 LONG = json.dumps([RULES, *(conversation(os.urandom(500).hex(), "x") for _ in range(20))])
 
 
-@pytest.mark.parametrize(
+@rows(
     ("name", "content", "found", "cause"),
-    [
-        ("conversations.json", LONG[:-500], [1, 2], "cut short"),
-        ("conversations.json", LONG[:-1], [1, 2], "cut short"),
-        ("conversations.json", EXPORT[: EXPORT.rindex("AD-2")], [1, 2], "cut short"),
-        ("conversations.json", LONG.replace('"x"', "x", 1), [1, 2], "corrupt"),
-        ("conversations.json", "", [], "empty"),
-        ("conversations.json", "<html>Link expired</html>", [], "not JSON"),
-        ("SESSION_STATE.json", "", [], "empty"),
-        ("chat.html", page(LONG)[:-500], [1, 2], "cut short"),
-        ("log.jsonl", f'{json.dumps({"text": TEXT})}\n{{"text": "He', [1], "cut short"),
-        ("export.zip", zipped({"conversations.json": LONG})[:-2000], [1, 2], "cut short"),
-        ("export.zip", zipped({"conversations.json": LONG}, zipfile.ZIP_STORED).replace(b'"x"', b'"y"'), [], "corrupt"),
-        ("export.zip", "", [], "cut short"),
-        ("chat.pdf", "%PDF-1.7", [], "cut short"),
-        ("chat", zipped({"[Content_Types].xml": TEXT}), [], "cannot be read"),
-        ("photo.png", b"\x89PNG\0\0", [], "not text"),
-    ],
-    ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
+    {
+        "cut in a later chat": ("conversations.json", LONG[:-500], [1, 2], "cut short"),
+        "only the last bracket is missing": ("conversations.json", LONG[:-1], [1, 2], "cut short"),
+        "cut inside a backup": ("conversations.json", EXPORT[: EXPORT.rindex("AD-2")], [1, 2], "cut short"),
+        "a later chat is corrupt": ("conversations.json", LONG.replace('"x"', "x", 1), [1, 2], "corrupt"),
+        "an empty export": ("conversations.json", "", [], "empty"),
+        "an error page saved as the export": ("conversations.json", "<html>Link expired</html>", [], "not JSON"),
+        "an empty state file": ("SESSION_STATE.json", "", [], "empty"),
+        "the page is cut": ("chat.html", page(LONG)[:-500], [1, 2], "cut short"),
+        "the last line is cut": ("log.jsonl", f'{json.dumps({"text": TEXT})}\n{{"text": "He', [1], "cut short"),
+        "the zip has lost its index": ("export.zip", zipped({"conversations.json": LONG})[:-2000], [1, 2], "cut short"),
+        "the zip fails its checksum": (
+            "export.zip",
+            zipped({"conversations.json": LONG}, zipfile.ZIP_STORED).replace(b'"x"', b'"y"'),
+            [],
+            "corrupt",
+        ),
+        "an empty zip": ("export.zip", "", [], "cut short"),
+        "a PDF of only its first line": ("chat.pdf", "%PDF-1.7", [], "cut short"),
+        "an Office file with no text": ("chat", zipped({"[Content_Types].xml": TEXT}), [], "cannot be read"),
+        "a picture": ("photo.png", b"\x89PNG\0\0", [], "not text"),
+    },
 )
 def test_a_bad_source_is_named_and_the_rest_is_read(write, name, content, found, cause):
     report = check(write(name, content), write("good.txt", chat(delta(3))))
@@ -326,7 +383,13 @@ def test_what_an_export_lacks_or_hides_is_reported(write):
     assert (seqs(report), report.unread[0].path[-8:]) == ([1, 2, 3], "001.json")
 
 
-@pytest.mark.parametrize(("attached", "expected"), [(state(5), [1, 2, 5]), (of_the_choir(5)["current_state"], [1, 2])])
+@rows(
+    ("attached", "expected"),
+    {
+        "it shares the record's approvals": (state(5), [1, 2, 5]),
+        "it is of another record": (of_the_choir(5)["current_state"], [1, 2]),
+    },
+)
 def test_an_attachment_of_no_known_chat_counts_only_in_the_record_that_it_fits(write, attached, expected):
     report = check(write("export.zip", zipped({"conversations.json": EXPORT, "file-1.json": pretty(attached)})))
     assert (seqs(report), seqs(narrow(report, project="g-p-one"))) == ([1, 2, 5], expected)
@@ -339,7 +402,7 @@ def test_what_the_operator_said_in_a_later_chat_that_names_the_state_is_shown():
     assert [one.text for one in said if one.role == "user"] == ["I revoke it."]
 
 
-@pytest.mark.parametrize("backslashes", [1, 2])
+@rows("backslashes", {"in JSON": 1, "in JSON inside a string": 2})
 def test_an_escaped_letter_matters_only_if_it_hides_a_marker(backslashes):
     escape = "\\" * backslashes + "u0061"
     assert has_marker(f"the st{escape}te_seq is 4")

@@ -8,6 +8,7 @@ from email.message import EmailMessage
 
 import pytest
 import saved_as
+from conftest import rows
 from made_up import chat, delta, edited, paste, pretty, reply
 from test_exports import holds
 
@@ -19,10 +20,16 @@ def with_summary(summary):
     return edited(delta(2), "decision.summary", summary)
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
+@rows("line_end", {"LF": "\n", "CRLF": "\r\n", "CR": "\r"})
+@rows(
     ("mark", "encoding"),
-    [(b"", "utf-8"), (b"", "utf-8-sig"), (b"", "utf-16"), (codecs.BOM_UTF16_BE, "utf-16-be"), (b"", "utf-32")],
+    {
+        "UTF-8": (b"", "utf-8"),
+        "UTF-8 with a mark": (b"", "utf-8-sig"),
+        "UTF-16": (b"", "utf-16"),
+        "UTF-16, big-endian": (codecs.BOM_UTF16_BE, "utf-16-be"),
+        "UTF-32": (b"", "utf-32"),
+    },
 )
 def test_files_as_people_save_them(mark, encoding, line_end):
     text = chat(with_summary("Café 図書館"), pretty(delta(3))[:300])
@@ -33,6 +40,12 @@ def test_utf_16_without_a_mark_is_not_guessed_and_not_passed_over(write):
     path = write("chats/chat.txt", chat(delta(1)).encode("utf-16-le"))
     assert check(path.parent).unread[0].code == "wrong-encoding"
     assert check(path, encoding="utf-16-le").blocks[0].accepted
+
+
+def test_a_codec_that_refuses_a_file_is_reported_in_plain_words(write):
+    path = write("chat.txt", chat(delta(1)).encode("utf-16-le"))
+    error = check(path, encoding="utf-16").unread[0].error
+    assert error == "it cannot be read as utf-16; name the encoding that it has, or save it as UTF-8"
 
 
 def test_utf_16_appended_to_utf_8_is_reported():
@@ -93,14 +106,22 @@ def test_a_page_that_repeats_its_blocks_in_a_script_is_read_whole():
     assert holds(check_text(saved_as.page(*REPLIES) + script)) == []
 
 
-@pytest.mark.parametrize("hide", ["<script>{}</script>", "<!-- {} -->", "<p hidden>{}</p>", "<iframe srcdoc='{}'>"])
-@pytest.mark.parametrize("newer", [delta(3), delta(2, updated_at="2027-01-01T00:00:00Z")])
+@rows(
+    "hide",
+    {
+        "in a script": "<script>{}</script>",
+        "in a comment": "<!-- {} -->",
+        "in a hidden element": "<p hidden>{}</p>",
+        "in a frame": "<iframe srcdoc='{}'>",
+    },
+)
+@rows("newer", {"a higher seq": delta(3), "the same seq at a later time": delta(2, updated_at="2027-01-01T00:00:00Z")})
 def test_a_page_that_hides_another_state_is_not(hide, newer):
     report = check_text(saved_as.page(*REPLIES) + hide.format(pretty(newer)).encode())
     assert report.unread[0].code == "not-read-whole"
 
 
-@pytest.mark.parametrize("has_lxml", [True, False])
+@rows("has_lxml", {"lxml": True, "the standard library": False})
 def test_a_saved_chat_has_its_turns_with_either_parser(monkeypatch, has_lxml):
     if not has_lxml:
         monkeypatch.setitem(sys.modules, "lxml", None)

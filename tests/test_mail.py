@@ -4,6 +4,7 @@ import base64
 import html
 
 import pytest
+from conftest import rows
 from made_up import delta, pretty, reply, scoped
 
 from cbg_paste import check_text
@@ -26,9 +27,9 @@ def with_scope(scope):
     return pretty(scoped(1, "@")).replace("@", scope)
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-@pytest.mark.parametrize("quotes", ["", ">", ">>"])
-@pytest.mark.parametrize(("option", "wrap"), [("", " \n"), ("; delsp=yes", "  \n")])
+@rows("line_end", {"LF": "\n", "CRLF": "\r\n"})
+@rows("quotes", {"not quoted": "", "quoted": ">", "quoted twice": ">>"})
+@rows(("option", "wrap"), {"the last space is text": ("", " \n"), "the last space was added": ("; delsp=yes", "  \n")})
 def test_flowed_lines_are_joined_without_their_quote_marks(line_end, quotes, option, wrap):
     lines = with_scope(f"Lend if age{wrap}> 12{wrap}years").splitlines()
     body = "".join(f"{quotes} {line}{line_end}" for line in lines)
@@ -40,7 +41,7 @@ def test_a_flowed_line_does_not_go_on_in_another_quote():
     assert check_text(mail("text/plain; format=flowed", body)).blocks[0].origin.line == 2
 
 
-@pytest.mark.parametrize(("stored", "sent"), [(">From", "From"), (">>From", ">From")])
+@rows(("stored", "sent"), {"the mark was added": (">From", "From"), "only one mark was added": (">>From", ">From")})
 def test_a_mailbox_s_escape_is_undone(stored, sent):
     data = FIRST_LINE + mail("text/plain", with_scope(f"Open. =\n{stored} May"), "quoted-printable")
     assert scopes(data) == [f"Open. {sent} May"]

@@ -6,14 +6,14 @@ import subprocess
 import zipfile
 
 import pytest
-from conftest import COMMAND, environment
+from conftest import COMMAND, environment, rows
 from made_up import chat, conversation, delta
 from test_exports import EXPORT, zipped
 
 from cbg_paste import check, check_text, limits
 
 
-@pytest.mark.parametrize("is_export", [False, True])
+@rows("is_export", {"a text": False, "a conversation": True})
 def test_the_size_of_a_text_or_conversation(write, monkeypatch, is_export):
     text = json.dumps(conversation("Long", delta(1), "x" * 3_000_000)) if is_export else chat(delta(1))
     path = write("source", f"[{text}, {text}]" if is_export else text)
@@ -42,7 +42,7 @@ def test_a_member_that_lies_about_its_size(tmp_path):
 
 
 @pytest.mark.skipif(not os.environ.get("REAL_SIZES"), reason="writes 512 MiB: set REAL_SIZES=1")
-@pytest.mark.parametrize("extra", [0, 1])
+@rows("extra", {"at the limit": 0, "one past it": 1})
 @pytest.mark.parametrize("kind", ["text", "page", "conversation"])
 def test_the_largest_source_at_its_real_size_under_a_cap(tmp_path, kind, extra):
     start, end = {
@@ -60,7 +60,7 @@ def test_the_largest_source_at_its_real_size_under_a_cap(tmp_path, kind, extra):
     assert (done.returncode, b"limit of 512 MiB" in done.stdout, done.stderr) == (2 * extra, bool(extra), b"")
 
 
-@pytest.mark.parametrize("extra", [0, 1])
+@rows("extra", {"at the limit": 0, "one past it": 1})
 def test_the_depth_of_a_page(extra):
     page = "<html><body>" + "<div>" * (5000 - 3 + extra) + f"<pre>{chat(delta(1))}"
     assert [source.code for source in check_text(page, "page.html").unread] == ["past-limit"] * extra

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 import saved_as
-from conftest import ROOT
+from conftest import ROOT, rows
 from made_up import BANNER, DRAFT, LABEL, chat, conversation, delta, differential, paste, pretty, reply, state
 from test_exports import zipped
 
@@ -26,7 +26,7 @@ PIECES = [
 ]
 
 
-def scrap(rng):
+def piece_or_part(rng):
     piece = rng.choice(PIECES)
     cut = rng.randrange(len(piece) + 1)
     return rng.choice([piece, piece[:cut], piece[cut:]])
@@ -35,7 +35,7 @@ def scrap(rng):
 @pytest.mark.parametrize("seed", range(8))
 def test_skipping_conversations_without_a_marker_changes_nothing(seed, monkeypatch):
     rng = random.Random(seed)
-    chats = [conversation("Chat", scrap(rng), "Plain talk.") for _ in range(60)]
+    chats = [conversation("Chat", piece_or_part(rng), "Plain talk.") for _ in range(60)]
     text = json.dumps(chats, ensure_ascii=bool(seed % 2))
     text = text.replace("ELTA", "\\u0045LTA").replace("_", "\\u005f") if seed % 4 == 3 else text
     skipping = check_text(text)
@@ -76,15 +76,20 @@ def test_markers_are_the_same_without_stringzilla(seed, monkeypatch):
         assert markers.has_marker(data) == plain(data), data
 
 
-@pytest.mark.parametrize(
+@rows(
     ("text", "is_marked"),
-    [
-        *(
-            (text, True)
-            for text in (LABEL, "[STATE", "cAnOn\\_sTaTe\\_dElTa", "State\xa0Delta", "[SAFE TO SAVE]", DRAFT)
-        ),
-        *((text, False) for text in ("a river delta", f"under {LABEL} as usual", "a CANON_STATE_DELTA, then", "a\\_b")),
-    ],
+    {
+        "the delta label": (LABEL, True),
+        "a label that is cut off": ("[STATE", True),
+        "the type in any case, with Markdown's escapes": ("cAnOn\\_sTaTe\\_dElTa", True),
+        "a no-break space between the words": ("State\xa0Delta", True),
+        "the safe label": ("[SAFE TO SAVE]", True),
+        "the draft label": (DRAFT, True),
+        "an ordinary use of the word": ("a river delta", False),
+        "the label in a sentence": (f"under {LABEL} as usual", False),
+        "the type in a sentence": ("a CANON_STATE_DELTA, then", False),
+        "an escaped underscore in another word": ("a\\_b", False),
+    },
 )
 def test_what_is_a_marker(text, is_marked):
     assert markers.has_marker(text) == markers.has_marker(json.dumps(text).encode()) == is_marked
