@@ -196,5 +196,6 @@ _EDGE = 400  # neither is longer
 def without_furniture(text: str) -> str:
     """Return a transcript's last reply, without the end of a block's frame and the foot of ChatGPT's page."""
     text = re.sub(_END_OF_A_FRAME, "", text[:_EDGE]) + text[_EDGE:]
-    text = text[:-_EDGE] + re.sub(_FOOT_OF_THE_PAGE, "", text[-_EDGE:])
+    if "ChatGPT" in text[-_EDGE:]:
+        text = text[:-_EDGE] + re.sub(_FOOT_OF_THE_PAGE, "", text[-_EDGE:])
     return text.strip() if re.search(r"\w", text[:_EDGE]) else ""

@@ -63,7 +63,7 @@ def _errors(value: object, schema: Json) -> list["ValidationError"]:
     if _passes_precheck(value, schema):
         return []
     if id(schema) not in _validators:
-        _validators[id(schema)] = _validator_class()(schema)
+        _validators[id(schema)] = _validator_class()(schema | _DEFINITIONS)
     return list(_validators[id(schema)].iter_errors(value))
 
 
@@ -85,18 +85,25 @@ def _validator_class() -> Any:
     return validators.extend(Draft202012Validator, keywords)  # type: ignore[no-untyped-call]
 
 
-def _check_members(validator: Any, schemas: Json, value: object, _: Json) -> Iterator["ValidationError"]:
+def _check_members(_validator: object, schemas: Json, value: object, _schema: Json) -> Iterator["ValidationError"]:
     if isinstance(value, dict):
         for key, member in value.items():
-            if key in schemas and not _passes_precheck(member, schemas[key]):
-                yield from validator.descend(member, schemas[key], path=key, schema_path=key)
+            if key in schemas:
+                yield from _errors_under(key, member, schemas[key])
 
 
-def _check_items(validator: Any, schema: Json, value: object, _: Json) -> Iterator["ValidationError"]:
+def _check_items(_validator: object, schema: Json, value: object, _schema: Json) -> Iterator["ValidationError"]:
     if isinstance(value, list):
         for index, item in enumerate(value):
-            if not _passes_precheck(item, schema):
-                yield from validator.descend(item, schema, path=index)
+            yield from _errors_under(index, item, schema)
+
+
+def _errors_under(step: str | int, value: object, schema: Json) -> list["ValidationError"]:
+    """Return the errors of a member or an item, with its key or index at the start of their paths."""
+    errors = _errors(value, schema)
+    for error in errors:
+        error.path.appendleft(step)
+    return errors
 
 
 # ---- Words
