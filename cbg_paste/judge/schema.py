@@ -60,10 +60,12 @@ _validators: dict[int, Any] = {}
 
 
 def _errors(value: object, schema: Json) -> list["ValidationError"]:
-    if _passes_precheck(value, schema):
-        return []
+    return [] if _passes_precheck(value, schema) else _ask_jsonschema(value, schema)
+
+
+def _ask_jsonschema(value: object, schema: Json) -> list["ValidationError"]:
     if id(schema) not in _validators:
-        _validators[id(schema)] = _validator_class()(schema | _DEFINITIONS)
+        _validators[id(schema)] = _validator_class()(schema)
     return list(_validators[id(schema)].iter_errors(value))
 
 
@@ -88,19 +90,22 @@ def _validator_class() -> Any:
 def _check_members(_validator: object, schemas: Json, value: object, _schema: Json) -> Iterator["ValidationError"]:
     if isinstance(value, dict):
         for key, member in value.items():
-            if key in schemas:
+            if key in schemas and not _passes_precheck(member, schemas[key]):
                 yield from _errors_under(key, member, schemas[key])
 
 
 def _check_items(_validator: object, schema: Json, value: object, _schema: Json) -> Iterator["ValidationError"]:
+    if "$ref" in schema:  # jsonschema's own look-up would take as long as the check
+        schema = STATE_SCHEMA["$defs"][schema["$ref"].removeprefix("#/$defs/")]
     if isinstance(value, list):
         for index, item in enumerate(value):
-            yield from _errors_under(index, item, schema)
+            if not _passes_precheck(item, schema):
+                yield from _errors_under(index, item, schema)
 
 
 def _errors_under(step: str | int, value: object, schema: Json) -> list["ValidationError"]:
     """Return the errors of a member or an item, with its key or index at the start of their paths."""
-    errors = _errors(value, schema)
+    errors = _ask_jsonschema(value, schema)
     for error in errors:
         error.path.appendleft(step)
     return errors
