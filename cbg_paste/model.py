@@ -1,7 +1,20 @@
-"""The records that flow from the sources to the report.
+"""Defines the data that flows from the sources to the report.
 
 A source gives messages. Reading a message gives events: blocks, signs and talk. A report holds the events of all
 sources, and the answers that the operator has given about them.
+
+Canon Boundary Guard (CBG) is a set of instructions for ChatGPT. These are its words and ours:
+
+    operator   the person who runs the chat, and our user
+    state      CBG's SESSION_STATE: the operator's approvals, with open conflicts and pending questions
+    delta      the CANON_STATE_DELTA that a chat prints after a decision. A good one holds the whole state
+    seq        the number of a state, which should go up by one with each decision
+    block      a delta or a state as we found it, usable or not
+    sign       one of CBG's marks outside any block, which may show that the state changed
+    backup     one state, with all the usable blocks that hold it (`recovery/backups.py`)
+    record     all the backups of one project, as a tree (`recovery/records.py`)
+    L1, L1A    text that restores nothing; and text that the operator has expressly approved
+    mode       CBG's class of a decision. B and C change the state, and A does not
 """
 
 from copy import deepcopy
@@ -56,7 +69,7 @@ class Save(NamedTuple):
     id: str
     time: float = 0
     source: str = ""  # the name of the file or the clipboard that it was read from
-    record: str | None = None  # the id of a backup of the record that it was kept with
+    backup_id: str | None = None  # of a backup of the record that it was kept with
 
 
 class Origin(NamedTuple):

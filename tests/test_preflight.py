@@ -99,6 +99,13 @@ def test_a_revoked_approval_may_be_dropped():
     assert answer(delta(1), REVOKED, dropped).verdict == "ready"
 
 
+def test_a_pick_is_read_in_any_letter_case():
+    report = check_text(chat(delta(1), {**delta(1), "timestamp": "2027-01-01T00:00:00Z"}))
+    assert [preflight(report, f" {block.id.upper()}").block.id for block in report.blocks] == [
+        block.id for block in report.blocks
+    ]
+
+
 def test_a_gap_is_named_as_a_range():
     (note,) = answer(delta(1), delta(100_000, approvals=1)).findings
     assert (note.code, note.message) == (

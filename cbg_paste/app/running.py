@@ -1,4 +1,4 @@
-"""Takes a request through its three steps: read, decide, and carry out. Only the first and the last do any I/O."""
+"""Takes a request through its three steps: read, decide, and carry out. Only the last changes anything."""
 
 import os
 from collections.abc import Callable

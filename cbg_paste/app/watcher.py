@@ -76,6 +76,7 @@ class Watcher:
                         return
                     cost = time.perf_counter() - start
                     rest = min(cost, earlier_cost) * _REST_FOR_WORK  # one slow look, such as the first, says nothing
+                    # A look that long was waiting for a frozen program, which is no work to rest from.
                     time.sleep(rest if _REST < rest < _LONGEST_REST else _REST)
                     earlier_cost = cost
         finally:

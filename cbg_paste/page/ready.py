@@ -10,7 +10,7 @@ from cbg_paste.page.state import Visit
 from cbg_paste.present.parts import in_a_sentence
 from cbg_paste.recovery.backups import Backup
 from cbg_paste.recovery.differences import Change, differences
-from cbg_paste.recovery.entries import is_live, text_of
+from cbg_paste.recovery.entries import is_standing, text_of
 from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import place
 
@@ -113,9 +113,9 @@ def _notes(answer: Preflight) -> Json | None:
         for code, label in _SHOWN_NOTES.items()
     ]
     groups += [
-        [_tagged("is-bad", "Revoked", entry) for entry in state["authorized_deltas"] if not is_live(entry)],
-        [_tagged("is-warn", "Open conflict", entry) for entry in state["open_conflicts"] if is_live(entry)],
-        [_tagged("is-warn", "Blocks the work", entry) for entry in state["pending_decisions"] if is_live(entry)],
+        [_tagged("is-bad", "Revoked", entry) for entry in state["authorized_deltas"] if not is_standing(entry)],
+        [_tagged("is-warn", "Open conflict", entry) for entry in state["open_conflicts"] if is_standing(entry)],
+        [_tagged("is-warn", "Blocks the work", entry) for entry in state["pending_decisions"] if is_standing(entry)],
     ]
     rows = [element("li", _NOT_LIVE)] if any(note.code == "newer-abandoned" for note in answer.findings) else []
     for alike in groups:

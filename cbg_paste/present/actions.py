@@ -111,7 +111,9 @@ def _keeping_everything(request: Request, questions: tuple[Question, ...]) -> li
     restoring = request._replace(restore=(*request.restore, ALL), copy=True)
     if all(question.can_restore for question in questions):
         is_cut = any(question.kind == "unusable" for question in questions)
-        loses = "whatever cannot be read of that backup" if is_cut else None
+        losses = ["whatever cannot be read of that backup"] if is_cut else []
+        losses += [quote(text_of(question.now), 60) for question in questions if question.now and not question.was]
+        loses = listing(losses, 4) or None
         words = KINDS[questions[0].kind].restore.lower() if len(questions) == 1 else "mend all of that"
         return [Action("restore", f"To {words}, and copy the message", restoring, loses)]
     rest = dict.fromkeys(filter(None, (loss(question) for question in questions if not question.can_restore)))

@@ -7,7 +7,7 @@ from cbg_paste.codes import what_is_wrong
 from cbg_paste.model import Block
 from cbg_paste.present import parts, review
 from cbg_paste.present.view import Part, Styled, Tone, View
-from cbg_paste.recovery.entries import id_of, is_live, is_revoked, list_of, text_of
+from cbg_paste.recovery.entries import id_of, is_revoked, is_standing, list_of, text_of
 from cbg_paste.recovery.history import Step
 from cbg_paste.recovery.search import Match, Version
 from cbg_paste.wording import backup_name, chat_name, count, date_of, day, place, quote, seq_range
@@ -93,7 +93,7 @@ def _show_match(view: View, match: Match) -> None:
     if match.today and "delta_id" in entry:
         standing = Styled("revoked", "bad") if is_revoked(entry) else Styled("in force", "good")
     elif match.today:
-        standing = Styled(entry.get("status", "open"), "warn" if is_live(entry) else "faint")
+        standing = Styled(entry.get("status", "open"), "warn" if is_standing(entry) else "faint")
     view.section("match")
     view.line(Styled(text_of(entry), "strong"), f"  ({list_of(entry).noun} {id_of(entry)}, ", standing, ")")
     view.line(_when_and_where(newest), indent=2)

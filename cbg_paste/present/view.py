@@ -23,7 +23,7 @@ def text_of(part: Part) -> str:
 class Line(NamedTuple):
     parts: tuple[Part, ...]
     indent: int = 0
-    marker: Part = ""  # of a list's item: "-", "1.", "Was:"
+    marker: Part = ""  # of a list's item: "-" or "1."
 
 
 class Table(NamedTuple):

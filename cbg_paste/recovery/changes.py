@@ -127,22 +127,31 @@ class _Review:
         """Read a change to an entry that has an open question. That question ends, or goes on with the new entry."""
         before, after, was = change.before, change.after, question.was
         if before and after and says_the_same(before, after):
+            # It was only renumbered or restamped.
             self._keep(question._replace(now=copy_of(after)), raised_by)
         elif was is None:
+            # It was added without a word, and is now reworded. If it goes instead, nothing is left to ask.
             if after and not is_revoked(after) and not change.is_named:
                 self._ask("added", raised_by, None, after)
         elif after and says_the_same(was, after):
-            # The operator may have ordered the first rewording, so undoing it needs their word too.
+            # It is back as it was. But the operator may have ordered a rewording, so undoing that needs their word too.
             is_a_correction = change.is_named or order.is_reprint(change.backup) or question.answer == "restore"
             if question.kind == "reworded" and not is_a_correction:
                 self._ask("reworded", change.backup, before, after)
-        elif not (change.is_named and (after is None or is_revoked(after))):
-            kind = kind_of_change(was, after)
-            if kind:
-                self._ask(kind, raised_by if change.is_named else change.backup, was, after)
-            if kind == "removed" and _place(None, was) in self._open:
-                # It was reworded and then removed, so it may come back in either wording.
-                self._open[_place(None, before or was)] = self._open[_place(None, was)]
+        else:
+            self._ask_anew(change, was, raised_by)
+
+    def _ask_anew(self, change: EntryChange, was: Json, raised_by: Backup) -> None:
+        """Ask about an entry that has changed a second time, beside its last form that nobody doubted."""
+        is_over = change.after is None or is_revoked(change.after)
+        if is_over and change.is_named:
+            return
+        kind = kind_of_change(was, change.after)
+        if kind:
+            self._ask(kind, raised_by if change.is_named else change.backup, was, change.after)
+        if kind == "removed" and _place(None, was) in self._open:
+            # It was reworded and then removed, so it may come back in either wording.
+            self._open[_place(None, change.before or was)] = self._open[_place(None, was)]
 
     def _ask(self, kind: str, backup: Backup, was: Json | None, now: Json | None, detail: str = "") -> None:
         first_id = id_of_a_change(kind, was, now)

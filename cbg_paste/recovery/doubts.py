@@ -16,8 +16,8 @@ from cbg_paste.recovery.backups import Backup, decision_of, is_pasted
 from cbg_paste.recovery.entries import (
     OPERATORS_LISTS,
     content,
-    is_live,
     is_spent,
+    is_standing,
     meaning,
     names_id,
     unused_id,
@@ -54,16 +54,20 @@ class Doubts:
         self._record, self._timeline, self._trail, self._decided = record, timeline, trail, decided
         self._head = timeline.head
         self._repeats = {block.key for block in apart_from_repeats(record.blocks)[1]}
-        self._ended: set[str] = set()  # fingerprints. A chat may be here twice, and have gone on in the later copy.
 
     def questions(self) -> Iterator[Question]:
         chats = [*self._record.chats, *self._record.loose_chats]
-        waiting = [hung for chat in chats for hung in self._waiting_in(chat)]
+        waiting: list[Hung] = []
+        ended: set[str] = set()
+        for chat in chats:
+            waiting_here, ended_here = self._doubts_in(chat)
+            waiting += waiting_here
+            ended |= ended_here
         for placed, stood_at in waiting:
-            if placed.event.fingerprint not in self._ended:
+            if placed.event.fingerprint not in ended:  # a chat may be here twice, and have gone on in the later copy
                 yield from self._about_an_event(placed, stood_at)
         for chat in chats:
-            yield from self._about_failed_restores(chat)
+            yield from self._about_failed_restores(chat, ended)
             for placed in order.overtaking_blocks(chat):
                 yield from self._about_a_block("other-branch", placed, placed.stood_at)
             for placed in order.skipped_steps(chat):
@@ -74,8 +78,10 @@ class Doubts:
 
     # Signs, unusable blocks and talk
 
-    def _waiting_in(self, chat: Chat) -> Iterator[Hung]:
-        """Give the events that may show a change, and after which their chat did not go on."""
+    def _doubts_in(self, chat: Chat) -> tuple[list[Hung], set[str]]:
+        """Return the events that may still show a change, and the fingerprints of those that their chat has ended."""
+        waiting: list[Hung] = []
+        ended: set[str] = set()
         standpoints: dict[Placed, Backup | None] = {}
         shown: set[tuple[str, tuple[str, ...]]] = set()
         for placed, stood_at in self._timeline.standpoints(chat):
@@ -87,15 +93,16 @@ class Doubts:
                     continue  # it is only quoted
                 shown.add(event.key)
             if order.chat_went_on(placed):
-                self._ended.add(event.fingerprint)
+                ended.add(event.fingerprint)
             elif isinstance(event, Said):
-                yield placed, stood_at
+                waiting.append((placed, stood_at))
             elif self._timeline.may_be_newer(placed, stood_at):
                 standpoints[placed] = stood_at
         for stood_at, run in groupby(standpoints, key=standpoints.__getitem__):
             kept, superseded = order.without_repeats(list(run))
-            self._ended.update(placed.event.fingerprint for placed in superseded)
-            yield from ((placed, stood_at) for placed in kept)
+            ended.update(placed.event.fingerprint for placed in superseded)
+            waiting += [(placed, stood_at) for placed in kept]
+        return waiting, ended
 
     def _may_show_a_change(self, placed: Placed) -> bool:
         event = placed.event
@@ -148,7 +155,7 @@ class Doubts:
 
     def _about_a_skipped_step(self, placed: Placed) -> Iterator[Question]:
         """Ask about each approval that an unusable step shows, and that the chat's next backup has lost."""
-        block, following = placed.event, placed.next_backup
+        block, following = placed.event, placed.next_block
         assert isinstance(block, Block) and following
         new_entries = self._new_entries(legible(block), placed.stood_at)
         approvals = [was for was, now in new_entries if "scope" in was and now is None]
@@ -169,7 +176,7 @@ class Doubts:
             now = self._trail.counterpart(entry)
             if now and words_of(now) != words_of(entry) and entry.get("delta_id") not in known_ids:
                 now = None  # another chat gave this id to an entry of its own
-            if not is_spent(entry) or (now and is_live(now)):
+            if not is_spent(entry) or (now and is_standing(now)):
                 found.append((entry, now))
         return found
 
@@ -182,12 +189,12 @@ class Doubts:
 
     # Chats that lost their place
 
-    def _about_failed_restores(self, chat: Chat) -> Iterator[Question]:
+    def _about_failed_restores(self, chat: Chat, ended: set[str]) -> Iterator[Question]:
         for restoration in order.restorations(chat):
             reply = restoration.reply
             if reply is None or not restoration.has_failed or not isinstance(reply.event, Sign):
                 continue
-            if reply.event.fingerprint not in self._ended:
+            if reply.event.fingerprint not in ended:
                 detail = f"says that it restored number {restoration.named_seq}"
                 question = _asking("not-restored", reply)._replace(about=reply.event, prompt=None)
                 yield question._replace(seq=restoration.pasted.seq, detail=detail, excerpt=reply.event.text)
@@ -200,7 +207,7 @@ class Doubts:
         for chat in self._record.chats:
             shown: set[Backup | None] = {None}
             for placed in chat:
-                if placed.backup not in shown and _is_a_step_back(placed) and placed.next_backup is None:
+                if placed.backup not in shown and _is_a_step_back(placed) and placed.next_block is None:
                     late += filter(None, [placed.backup])
                 shown.add(placed.backup)
         for backup in dict.fromkeys(late):

@@ -26,12 +26,12 @@ class EntryList(NamedTuple):
 
 APPROVALS = EntryList("authorized_deltas", "approval", "scope")
 CONFLICTS = EntryList("open_conflicts", "conflict", "description")
-DECISIONS = EntryList("pending_decisions", "decision", "question")
+PENDING_QUESTIONS = EntryList("pending_decisions", "decision", "question")
 SOURCES = EntryList("active_l0_sources", "source", "source_id")
 ARTIFACTS = EntryList("last_persistent_artifacts", "artifact", "artifact_id")
 
-LISTS = (APPROVALS, CONFLICTS, DECISIONS, SOURCES, ARTIFACTS)
-OPERATORS_LISTS = (APPROVALS, CONFLICTS, DECISIONS)  # what the operator decided; the other two are bookkeeping
+LISTS = (APPROVALS, CONFLICTS, PENDING_QUESTIONS, SOURCES, ARTIFACTS)
+OPERATORS_LISTS = (APPROVALS, CONFLICTS, PENDING_QUESTIONS)  # what the operator decided; the other two are bookkeeping
 
 Pair = tuple[Json | None, Json | None]  # an entry before and after a step
 
@@ -87,7 +87,7 @@ def is_revoked(entry: Json) -> bool:
     return entry.get("status") == "revoked"
 
 
-def is_live(entry: Json) -> bool:
+def is_standing(entry: Json) -> bool:
     """Return whether an entry must not vanish: an approval in force, an open conflict, or a blocking decision."""
     if "delta_id" in entry:
         return not is_revoked(entry)
@@ -96,7 +96,7 @@ def is_live(entry: Json) -> bool:
 
 def meaning(entry: Json) -> str:
     """Return what an entry means, whatever its id, time and target. Two entries with one meaning are the same."""
-    return f"{list_of(entry).noun} {is_live(entry)} {words_of(entry)}"
+    return f"{list_of(entry).noun} {is_standing(entry)} {words_of(entry)}"
 
 
 def is_retargeted(before: Json, after: Json) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from cbg_paste.model import Json
 from cbg_paste.recovery.entries import (
-    is_live,
     is_retargeted,
     is_spent,
+    is_standing,
     meaning,
     words_of,
 )
@@ -16,25 +16,38 @@ from cbg_paste.recovery.trail import EntryChange, Trail, is_explained, kind_of_c
 
 def questions_about_forks(trail: Trail) -> Iterator[Question]:
     """Give a question for each thing that another branch did, and that the head has not done too."""
-    undone = {meaning(one.before) for one in trail.side_changes if one.before and _replaces_its_entry(one)}
-    # Restoring an entry also answers what its branch did to it afterwards with no word from the operator.
-    sequels = {
-        meaning(one.before): id_of_a_fork(one.after, None) for one in trail.side_changes if one.before and one.after
-    }
+    edits = [(one.before, one) for one in trail.side_changes if one.before]
+    replaced = {meaning(before) for before, change in edits if _replaces_its_entry(change)}
+    later_forms = {meaning(before): change.after for before, change in edits if change.after}
     for change in trail.side_changes:
-        backup, before, after = change
-        if after is None:
-            assert before
-            was, now = None, trail.counterpart(before)
-            is_missing = now is not None and is_live(now) and change.is_named
-        else:
-            was, now = after, trail.counterpart(before) if before else _with_the_same_words(trail, after)
-            is_missing = meaning(after) not in undone and _is_missing(trail, change, after, now)
-        if is_missing:
-            identity = id_of_a_fork(was, now)
-            question = trail.question(identity, "rival" if backup.seq == trail.head.seq else "fork", backup, was, now)
-            sequel = sequels.get(meaning(was)) if was and is_live(was) and now is None else None
-            yield question._replace(also=(sequel,)) if sequel else question
+        if change.after is None:
+            yield from _about_a_removal(trail, change)
+        elif meaning(change.after) not in replaced:
+            yield from _about_an_entry(trail, change, change.after, later_forms.get(meaning(change.after)))
+
+
+def _about_a_removal(trail: Trail, change: EntryChange) -> Iterator[Question]:
+    """Ask about an entry that another branch took out by name, if the head still has it."""
+    in_the_head = trail.counterpart(change.before) if change.before else None
+    if in_the_head and is_standing(in_the_head) and change.is_named:
+        yield _question(trail, change, None, in_the_head)
+
+
+def _about_an_entry(trail: Trail, change: EntryChange, entry: Json, later_form: Json | None) -> Iterator[Question]:
+    """Ask about an entry that another branch added or changed, if the head lacks it."""
+    in_the_head = trail.counterpart(change.before) if change.before else _with_the_same_words(trail, entry)
+    if not _is_missing(trail, change, entry, in_the_head):
+        return
+    question = _question(trail, change, entry, in_the_head)
+    if later_form and is_standing(entry) and in_the_head is None:
+        # Restoring the entry also answers what its branch did to it afterwards, with no word from the operator.
+        question = question._replace(also=(id_of_a_fork(later_form, None),))
+    yield question
+
+
+def _question(trail: Trail, change: EntryChange, was: Json | None, now: Json | None) -> Question:
+    kind = "rival" if change.backup.seq == trail.head.seq else "fork"
+    return trail.question(id_of_a_fork(was, now), kind, change.backup, was, now)
 
 
 def id_of_a_fork(was: Json | None, now: Json | None) -> str:
@@ -62,4 +75,4 @@ def _is_missing(trail: Trail, change: EntryChange, entry: Json, now: Json | None
         return now is not None and is_retargeted(change.before, entry) and is_retargeted(entry, now)
     if trail.has_had(entry, after=change.backup):
         return False
-    return not is_spent(entry) or (now is not None and is_live(now))
+    return not is_spent(entry) or (now is not None and is_standing(now))

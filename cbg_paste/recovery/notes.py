@@ -7,7 +7,7 @@ from cbg_paste.codes import finding
 from cbg_paste.model import Block, Finding, Json
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup
-from cbg_paste.recovery.entries import id_of, is_live, is_revoked, list_of, text_of
+from cbg_paste.recovery.entries import id_of, is_revoked, is_standing, list_of, text_of
 from cbg_paste.recovery.records import Record
 from cbg_paste.recovery.trail import Trail, is_explained, kind_of_change
 from cbg_paste.wording import backup_name, chat_name, count, listing, quote, seq_range
@@ -73,9 +73,9 @@ def _on_named_changes(trail: Trail) -> Iterator[Finding]:
 def _on_the_state(state: Json) -> Iterator[Finding]:
     for entry in filter(is_revoked, state["authorized_deltas"]):
         yield finding("revoked", f"approval {id_of(entry)} is revoked: {_quoted(entry)}")
-    for entry in filter(is_live, state["open_conflicts"]):
+    for entry in filter(is_standing, state["open_conflicts"]):
         yield finding("open-conflicts", f"conflict {id_of(entry)} is open: {_quoted(entry)}")
-    for entry in filter(is_live, state["pending_decisions"]):
+    for entry in filter(is_standing, state["pending_decisions"]):
         yield finding("blocking-decisions", f"question {id_of(entry)} blocks the work: {_quoted(entry)}")
 
 

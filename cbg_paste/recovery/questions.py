@@ -18,7 +18,8 @@ _NOUNS = {"approval": "an approval", "conflict": "an open conflict", "decision":
 class Question(NamedTuple):
     """Something that only the operator can know.
 
-    Accepting says that the head is right as it stands. Restoring puts `was` in the place of `now`.
+    Accepting says that the head is right as it stands. Restoring puts `was` in the place of `now`. So `now` is
+    always the head's entry, and `was` the one on offer, even where another chat made that later.
     """
 
     id: str  # a hash of what it is about, the same in every copy. Kept folders store it.

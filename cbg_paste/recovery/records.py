@@ -153,7 +153,10 @@ def _grouped(backups: list[Backup], chats: list[Chat], answers: tuple[Answer, ..
 
 
 def _holders_of_words(backups: list[Backup]) -> dict[str, list[Backup]]:
-    """Return enough backups for each approval's words to reach every tree that has them."""
+    """Return enough backups for each approval's words to reach every tree that has them.
+
+    Listing every backup under each of its approvals would give the same groups, but slowly: each repeats the last.
+    """
     holders: dict[str, list[Backup]] = defaultdict(list)
     entered: dict[Backup | None, frozenset[str]] = {}
     previous: frozenset[str] = frozenset()
@@ -176,8 +179,8 @@ def _ties(chat: Chat) -> Iterator[Hashable]:
     yield from standpoints
     if standpoints:
         return
-    if origin.save and origin.save.record:
-        yield "id", origin.save.record
+    if origin.save and origin.save.backup_id:
+        yield "id", origin.save.backup_id
     for placed in chat:
         if isinstance(placed.event, Block):
             approvals = [entry for entry in legible(placed.event).entries if "scope" in entry]
@@ -254,7 +257,7 @@ def unread_sources(report: Report, chosen: Sequence[Record], records: list[Recor
         if sent is None:
             return True
         if sent.save:
-            return sent.save.record not in other_ids and source not in read_again
+            return sent.save.backup_id not in other_ids and source not in read_again
         if sent.project:
             return sent.project in own_ids or not has_projects
         # CBG runs in a Project, so what was sent in an unrelated chat outside it is no backup, unless its name says so.
@@ -272,5 +275,5 @@ def read_again_since_saved(report: Report, chosen: Sequence[Record]) -> list[Sou
         return []
     read = {file_name(one.path) for one in report.sources if not one.error and not one.skipped and one.format != KEPT}
     anchors = {None, *(block_id for record in given for block_id in record.by_block)}
-    own = [one for one in remembered if one.sent and one.sent.save and one.sent.save.record in anchors]
+    own = [one for one in remembered if one.sent and one.sent.save and one.sent.save.backup_id in anchors]
     return [source for source in own if file_name(source.path) in read]

@@ -20,9 +20,13 @@ class Talk(NamedTuple):
 
 
 def talk_since(record: Record, timeline: Timeline) -> Talk:
+    """Return the turns since the head, each once, though there may be several copies of a chat.
+
+    Only the operator's turns have a fingerprint, so a reply is known by the turn that it answers.
+    """
     turns: dict[object, Said] = {}
     last_turns: dict[str, Said] = {}
-    followed: set[str] = set()  # turns after which some copy of their chat has more
+    followed: set[str] = set()  # the operator's turns after which some copy of their chat has more
     chats = [_said_in(chat, timeline) for chat in (*record.chats, *record.loose_chats)]
     for said in sorted(filter(None, chats), key=lambda said: said[0].origin.time or 0):
         own = [turn for turn in said if turn.fingerprint and APPROVES_NOTHING not in turn.text]
@@ -56,7 +60,7 @@ def _follows_the_head(chat: Chat, timeline: Timeline) -> bool:
     if stood_at:
         return stood_at is timeline.head and not order.is_before(origin.time, stood_at)
     if origin.save:
-        return any(copy.id == origin.save.record for copy in timeline.head.copies)
+        return any(copy.id == origin.save.backup_id for copy in timeline.head.copies)
     is_of_an_export = origin.conversation is not None and origin.time is not None
     return not is_of_an_export and not any(isinstance(placed.event, Block) for placed in chat)
 

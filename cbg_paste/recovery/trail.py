@@ -9,9 +9,9 @@ from cbg_paste.recovery.backups import Backup
 from cbg_paste.recovery.entries import (
     OPERATORS_LISTS,
     id_of,
-    is_live,
     is_retargeted,
     is_revoked,
+    is_standing,
     list_of,
     meaning,
     names_id,
@@ -53,7 +53,7 @@ def kind_of_change(before: Json | None, after: Json | None) -> str | None:
     if before is None:
         return None
     if after is None:
-        return "removed" if is_live(before) else None
+        return "removed" if is_standing(before) else None
     if "delta_id" not in before:
         return None  # a conflict or a question that is still there
     if is_revoked(after):
@@ -88,9 +88,10 @@ class Trail:
     def __init__(self, record: Record, path: list[Backup], set_aside: set[Backup]) -> None:
         self.head, self._path = path[-1], path
         self.steps = [changes_in(backup) for backup in path]
-        self._position = {backup: index for index, backup in enumerate(path)}
+        # For each backup, the position at which its branch leaves the path. Those off the path are added as needed.
+        self._parting = {backup: index for index, backup in enumerate(path)}
         self._prompts = {id(one.event): one.prompt for chat in record.chats for one in chat if one.backup}
-        others = [one for one in record.backups if one not in self._position and one not in set_aside]
+        others = [one for one in record.backups if one not in self._parting and one not in set_aside]
         self.side_changes = [change for backup in others for change in changes_in(backup)]
 
     @cached_property
@@ -106,11 +107,14 @@ class Trail:
     @cached_property
     def _heads_index(self) -> dict[Hashable, Json]:
         by_id: dict[Hashable, Json] = {("id", list_of(one), id_of(one)): one for one in self._heads_entries}
-        live_last = sorted(self._heads_entries, key=is_live)
+        live_last = sorted(self._heads_entries, key=is_standing)
         return by_id | {("words", list_of(one), words_of(one)): one for one in live_last}
 
     def has_had(self, entry: Json, after: Backup | None = None) -> bool:
-        """Return whether the head or a backup before it has an entry. `after` leaves out all up to where it parted."""
+        """Return whether the head or a backup before it has an entry.
+
+        With `after`, only those count that come after the point where its branch left the way to the head.
+        """
         return self._last_had.get(meaning(entry), -1) > self._parted_at(after)
 
     def left_behind_by(self, backup: Backup | None) -> Backup | None:
@@ -121,11 +125,11 @@ class Trail:
     def _parted_at(self, backup: Backup | None) -> int:
         """Return the position of the last backup on the way to the head from which this one descends, or -1."""
         passed = []
-        while backup is not None and backup not in self._position:
+        while backup is not None and backup not in self._parting:
             passed.append(backup)
             backup = backup.parent
-        position = -1 if backup is None else self._position[backup]
-        self._position.update(dict.fromkeys(passed, position))
+        position = -1 if backup is None else self._parting[backup]
+        self._parting.update(dict.fromkeys(passed, position))
         return position
 
     def counterpart(self, entry: Json) -> Json | None:

@@ -30,7 +30,10 @@ _OVERRULED_BY_BLOCK = ("unusable", "rival", "lower-seq", "not-recorded", "pendin
 
 
 class Preflight(NamedTuple):
-    """`block` and `route` are None unless the verdict is ready. `candidate` is the head, on a hold too."""
+    """The outcome of a pre-flight. `block` and `route` are None unless the verdict is ready.
+
+    `candidate` is the block of the record's head, or of the backup that this call picked. It is there on a hold too.
+    """
 
     verdict: Verdict
     findings: tuple[Finding, ...]
@@ -40,7 +43,6 @@ class Preflight(NamedTuple):
     questions: tuple[Question, ...] = ()  # those that are open
     answered: tuple[Question, ...] = ()
     overruled: tuple[Question, ...] = ()  # by the pick of this very call
-    said_since: tuple[Said, ...] = ()
     talk: Talk = Talk()
     unanswered_talk: tuple[Said, ...] = ()  # the last turn of each chat about which the operator has not been asked
     record: Record | None = None
@@ -51,6 +53,10 @@ class Preflight(NamedTuple):
     def block(self) -> Block | None:
         """What is handed over."""
         return self.mended or self.candidate if self.verdict == "ready" else None
+
+    @property
+    def said_since(self) -> tuple[Said, ...]:
+        return self.talk.turns
 
     @property
     def route(self) -> Route | None:
@@ -79,6 +85,7 @@ def preflight(
 
     Raises Refused if an id names no block or question.
     """
+    pick = None if pick is None else pick.strip().lower()
     replies = Replies(pick, _listed(accept), _listed(restore), _listed(add), decided)
     if pick is not None:
         report = _with_a_live_copy(report, _picked(report, pick))
@@ -89,7 +96,7 @@ def preflight(
         records = records_in(report)
     choices = records_to_choose_from(records)
     if pick is not None:
-        choices = [record for record in records if pick.strip().lower() in record.by_block]
+        choices = [record for record in records if pick in record.by_block]
     answer = preflight_among(report, records, choices, replies)
     return answer._replace(new_answers=(*joins, *answer.new_answers))
 
@@ -125,7 +132,7 @@ def _recovery_mode(report: Report, choices: Sequence[Record]) -> Preflight:
 
 def _review(report: Report, record: Record, unread: list[Source], replies: Replies) -> Preflight:
     now = time.time()
-    head = record.by_block[replies.pick.strip().lower()] if replies.pick else record.head
+    head = record.by_block[replies.pick] if replies.pick else record.head
     assert head
     timeline = Timeline(record.backups, head)
     trail = Trail(record, timeline.path, set() if replies.pick else record.set_aside)
@@ -136,10 +143,10 @@ def _review(report: Report, record: Record, unread: list[Source], replies: Repli
     ]
     all_answers = sorted((*report.answers, *new_answers), key=lambda answer: answer.time)
     remembered, decided = answers.remembered_replies(all_answers)
-    settled = {identity for backup in timeline.path for identity in backup.answered}
+    answered_by_mending = {identity for backup in timeline.path for identity in backup.answered}
 
-    questions = _all_questions(report, record, timeline, trail, unread, remembered, decided, settled)
-    questions += answers.typed_approvals(record, trail, all_answers, remembered, settled)
+    questions = _all_questions(report, record, timeline, trail, unread, remembered, decided, answered_by_mending)
+    questions += answers.typed_approvals(record, trail, all_answers, remembered, answered_by_mending)
     questions, given = answers.with_replies(questions, replies, now)
     new_answers += given
     open_questions = [question for question in questions if question.answer is None]
@@ -172,7 +179,6 @@ def _review(report: Report, record: Record, unread: list[Source], replies: Repli
         questions=tuple(open_questions),
         answered=tuple(answered),
         overruled=tuple(overruled),
-        said_since=talk.turns,
         talk=talk,
         unanswered_talk=tuple(unanswered_talk),
         record=record,
@@ -188,10 +194,10 @@ def _all_questions(
     unread: list[Source],
     remembered: dict[str, Reply],
     decided: set[str],
-    settled: set[str],
+    answered_by_mending: set[str],
 ) -> list[Question]:
-    """Return each question once, with the answer that is remembered for it, apart from those that are `settled`."""
-    replies: dict[str, Reply] = {**remembered, **dict.fromkeys(settled, "accept")}
+    """Return each question once, with its remembered answer, unless a mended backup answers it."""
+    replies: dict[str, Reply] = {**remembered, **dict.fromkeys(answered_by_mending, "accept")}
     changes = questions_about_changes(trail, replies)
     found = [
         *(question_about_a_source(one) for one in unread if not order.was_sent_before(one, timeline.head)),
@@ -204,7 +210,7 @@ def _all_questions(
     for question in found:
         # A pick in a kept folder of version 2 names a block, and not each question about it.
         block_id = question.step if question.kind in _OVERRULED_BY_BLOCK else ""
-        if question.id not in settled and settled.isdisjoint(question.also):
+        if question.id not in answered_by_mending and answered_by_mending.isdisjoint(question.also):
             answered.append(question._replace(answer=replies.get(question.id) or replies.get(block_id)))
     return _one_for_each_entry(answered)
 
@@ -216,6 +222,7 @@ def _one_for_each_entry(questions: list[Question]) -> list[Question]:
     for question in questions:
         sides = tuple(entry and meaning(entry) for entry in (question.was, question.now))
         first = first_about.setdefault(sides, question) if question.can_restore else question
+        # Two of one kind are different entries with the same words, such as a repeated approval. Each is asked about.
         is_the_same = first.id == question.id or first.kind != question.kind
         key = first.id if is_the_same else question.id
         kept = merged.setdefault(key, question)
@@ -267,7 +274,7 @@ def _as_settled(question: Question) -> Finding:
 
 
 def _picked(report: Report, pick: str) -> Block:
-    named = [block for block in report.blocks if block.id == pick.strip().lower()]
+    named = [block for block in report.blocks if block.id == pick]
     accepted = [block for block in named if block.accepted]
     if not named:
         why = f"no block has the id {quote(pick)}; if the chat came from the clipboard, copy it again"

@@ -134,7 +134,7 @@ class KeptFiles:
             if not backups or log.record in backups:
                 continue
             for lost_path in lost:
-                save = Save(log.id, log.saved_at, record=backups[-1])
+                save = Save(log.id, log.saved_at, backup_id=backups[-1])
                 sent = Origin(lost_path, lost_path, save=save)
                 self._faults[lost_path] = self._faults[lost_path]._replace(sent=sent)
 
@@ -173,19 +173,19 @@ class KeptFiles:
         by_path = {path: Source(path, KEPT) for path in self.texts} | self._faults
         accepted = {identity for answer in answers if answer.kind == "accept" for identity in answer.ids}
         rest = [source for source in others if source.path not in by_path]
-        given = {question_about_a_source(source).id for source in rest if source.error}
+        seen = {question_about_a_source(source).id for source in rest if source.error}
         for source in (*by_path.values(), *remembered):
             identity = question_about_a_source(source).id if source.error else None
-            if identity not in accepted and identity not in given:
+            if identity not in accepted and identity not in seen:
                 yield source
             elif source.path in by_path:
                 yield Source(source.path, KEPT, skipped=GIVEN_UP, sent=source.sent)
-            given.update(filter(None, [identity]))
+            seen.update(filter(None, [identity]))
         yield from rest
 
 
 def _unread(path: str, error: str, code: str, log: Log | None) -> Source:
-    save = Save(log.id, log.saved_at, record=log.record) if log else Save("")
+    save = Save(log.id, log.saved_at, backup_id=log.record) if log else Save("")
     return Source(path, KEPT, error, code=code, sent=Origin(path, path, save=save))
 
 

@@ -180,6 +180,7 @@ class _Plan:
         path = self._path(name)
         if path not in self._folder.texts or (self._folder.listed[path] and not self._folder.is_intact(path)):
             return None
+        # The file may be of an earlier version. One of today's reads as such a file with no footer.
         found = earlier_versions.read_file(self._folder.texts[path], path).blocks
         if self._folder.is_intact(path) and not block.accepted:
             return block  # its frame may have changed how it is cut out, but its name is that of this block

@@ -1,23 +1,25 @@
-"""Puts backups and other events in order. Nothing outside this package compares times, places or seqs.
+"""Says which backup is newer, and where every other event stands among the backups.
 
-Backups form a tree, as commits do, and equal states are one node. Two backups are ordered like this:
+Each backup holds the whole list of the operator's approvals, and a number, its seq, which should go up by one with each
+decision. Backups form a tree, as commits do, and equal states are one node. Two backups are ordered like this:
 
-1. A child is newer than its parent, whatever its seq. So a counter that was restarted needs no rule of its own.
+1. A child is newer than its parent, whatever its seq. So a counter that was restarted loses nothing.
 2. Of two backups on different branches, the one with the higher rank is newer. A rank is the seq, but a child's is at
    least one above its parent's.
-3. Of two with one rank, the later is newer: by an export's clock, or else by the time that the model wrote.
+3. Of two with one rank, the later is newer: by the clock of an account's export, or else by the time that the model
+   wrote. If neither tells, it is the one with more approvals, and last the one with the higher id.
 
 The newest of all is the head.
 
-A backup's parent is the backup at which its chat stood when it printed it. A chat stands at the last backup that it
-printed or was given, with two exceptions. Showing a backup again does not move a chat. Nor does a lower seq that adds
-no approval, for that is an old backup being quoted, or a chat that has lost its record. So two chats that go on from
-one backup are always a fork.
+A chat stands at the last backup that it printed or was given. When it prints a new one, it moves there, and the backup
+at which it stood becomes the parent. So two chats that go on from one backup are always a fork. Two things do not move
+a chat, and give no parent: a backup that it has shown before, and a lower seq that adds no approval. The second is an
+old backup being quoted, or a chat that has lost its record. A lower seq that adds an approval does move it.
 
-Where no chat shows a parent, it is the earlier backup that is closest in content. Earlier means a lower seq, unless the
-other one plainly continues this one: it is later, has all of its approvals, and adds one.
+Where no chat shows a parent, it is the earlier backup that is closest in content. The one with the lower seq is the
+earlier, unless it plainly continues the other: it is later in time, has all of the other's approvals, and adds one.
 
-Any other event, such as a sign or an unusable block, hangs on the backup at which its chat stood.
+Any other event, such as an unusable block or a sentence that names a seq, hangs on the backup at which its chat stood.
 """
 
 from cbg_paste.recovery.order.chats import (

@@ -15,12 +15,12 @@ class Placed:
 
     __slots__ = (
         "backup",
-        "counter",
         "event",
         "highest_later_seq",
         "moves_its_chat",
-        "next_backup",
+        "next_block",
         "prompt",
+        "reprinted_as",
         "stood_at",
     )
 
@@ -28,10 +28,10 @@ class Placed:
         self.event = event
         self.stood_at = stood_at
         self.prompt = prompt  # what the operator said last before it
-        self.counter: int | None = None  # the lower seq under which the chat has printed its record again
+        self.reprinted_as: int | None = None  # the lower seq under which the chat has printed its record again
         self.backup: Backup | None = None  # of an accepted block
         self.moves_its_chat = False  # to that backup
-        self.next_backup: Block | None = None  # the block with which the chat went on to a new backup
+        self.next_block: Block | None = None  # the block with which the chat went on to a new backup
         self.highest_later_seq = -1  # of all the backups that the chat went on to
 
 
@@ -66,7 +66,7 @@ def _follow(events: list[Event], backup_of: dict[int, Backup], links: list[tuple
             chats.append([])
             current = None
         placed = Placed(event, current, prompt)
-        placed.counter = counter
+        placed.reprinted_as = counter
         chats[-1].append(placed)
         if isinstance(event, Said) and event.role == "user":
             prompt = event
@@ -103,12 +103,12 @@ def _moves_on(current: Backup, backup: Backup, block: Block) -> bool:
 
 def _look_ahead(chat: Chat) -> None:
     """Tell each event how its chat went on."""
-    next_backup: Block | None = None
+    next_block: Block | None = None
     highest = -1
     for placed in reversed(chat):
-        placed.next_backup, placed.highest_later_seq = next_backup, highest
+        placed.next_block, placed.highest_later_seq = next_block, highest
         if placed.backup and placed.moves_its_chat and isinstance(placed.event, Block):
-            next_backup, highest = placed.event, max(highest, placed.backup.seq)
+            next_block, highest = placed.event, max(highest, placed.backup.seq)
 
 
 def _link(links: list[tuple[Backup, Backup]]) -> None:
@@ -130,17 +130,17 @@ def chat_went_on(placed: Placed) -> bool:
     A backup with a lower seq than the event's counts only if the event may have been a what-if: a number in talk, or a
     block with no label in a chat whose backups have one.
     """
-    event, next_backup = placed.event, placed.next_backup
-    if next_backup is None:
+    event, next_block = placed.event, placed.next_block
+    if next_block is None:
         return False
     if placed.highest_later_seq >= (seq_of_event(event) or 0):
         return True
-    if placed.stood_at and (next_backup.highest_seq or 0) < placed.stood_at.seq:
+    if placed.stood_at and (next_block.highest_seq or 0) < placed.stood_at.seq:
         return True  # the counter was restarted
     if isinstance(event, Block):
         is_bare = event.is_delta and not event.framing.labels and not event.framing.banner
-        return is_bare and next_backup.framing.label
-    return not is_pasted(next_backup) and next_backup.framing.label
+        return is_bare and next_block.framing.label
+    return not is_pasted(next_block) and next_block.framing.label
 
 
 def without_repeats(waiting: list[Placed]) -> tuple[list[Placed], list[Placed]]:
@@ -193,7 +193,10 @@ class Restoration(NamedTuple):
 
     @property
     def has_failed(self) -> bool:
-        """Whether the chat named a lower number. A higher one is a sign like any other."""
+        """Whether the chat named a lower number. A higher one is a sign like any other.
+
+        A delta in the guide's form may have its own `seq` below its `state_seq`, and the chat may name either.
+        """
         seq = self.named_seq
         return seq is not None and seq < self.pasted.seq and seq != self.pasted.block.seq
 
@@ -215,7 +218,7 @@ def restorations(chat: Chat) -> list[Restoration]:
 def skipped_steps(chat: Chat) -> Iterator[Placed]:
     """Give the labelled, unusable backups that a chat never sent again, since it went on to a higher number."""
     for placed in chat:
-        block, following = placed.event, placed.next_backup
+        block, following = placed.event, placed.next_block
         if not isinstance(block, Block) or block.accepted or not block.origin.live:
             continue
         if not block.framing.label or block.has("wrong-label") or is_pasted(block):

@@ -32,10 +32,10 @@ def is_out_of_order(backup: Backup, head: Backup, was_printed_after: bool) -> bo
     """Return whether a backup with a lower seq came after the head, and cannot be one of the steps that led to it."""
     if backup.seq >= head.seq or not (was_printed_after or is_later(backup, head)):
         return False
-    return is_no_earlier_step(backup, head)
+    return looks_like_a_reset(backup, head)
 
 
-def is_no_earlier_step(lower: Backup, higher: Backup) -> bool:
+def looks_like_a_reset(lower: Backup, higher: Backup) -> bool:
     """Return whether a later state with a lower seq has no approvals, or the same approvals and other content."""
     if not lower.approvals:
         return True

@@ -44,23 +44,34 @@ class Timeline:
     def may_be_newer(self, placed: Placed, stood_at: Backup | None) -> bool:
         """Return whether a sign or an unusable block may show something that came after the backup that it hangs on."""
         event = placed.event
-        seq = seq_of_event(event)
-        reference = stood_at or self.head
-        is_higher = seq is not None and seq > reference.seq
         if placed.stood_at is None and is_before(event.origin.time, self.head):
-            return isinstance(event, Block) and (seq or 0) > self._seqs[-1]
-        if isinstance(event, Sign) and placed.counter is not None and seq == placed.counter + 1 != reference.seq:
-            return True
+            # Its chat has no backup, and is older than the head. Only a number that no backup has reached counts.
+            return isinstance(event, Block) and (event.highest_seq or 0) > self._seqs[-1]
         if isinstance(event, Sign):
-            return seq is None or (is_higher and not self._is_from_before_a_restart(event, reference))
-        if is_higher or event.origin.role == "tool":
-            return is_higher
+            return self._may_a_sign_be_newer(event, placed.reprinted_as, stood_at or self.head)
+        assert isinstance(event, Block)
+        return self._may_a_block_be_newer(event, stood_at)
+
+    def _may_a_sign_be_newer(self, sign: Sign, counter: int | None, reference: Backup) -> bool:
+        if sign.seq is None:
+            return True
+        # A chat at 9 has printed the same approvals as number 1. If it then names 2, it has gone on.
+        is_the_next_by_its_counter = counter is not None and sign.seq == counter + 1
+        if is_the_next_by_its_counter and sign.seq != reference.seq:
+            return True
+        return sign.seq > reference.seq and not self._is_from_before_a_restart(sign, reference)
+
+    def _may_a_block_be_newer(self, block: Block, stood_at: Backup | None) -> bool:
+        seq, reference = block.highest_seq, stood_at or self.head
+        if seq is not None and seq > reference.seq:
+            return True
+        if block.origin.role == "tool":
+            return False
         if seq is None:
             return True
-        assert isinstance(event, Block)
-        if stood_at and not is_pasted(event):
+        if stood_at and not is_pasted(block):
             return True  # a model may forget to raise the seq
-        return seq == reference.seq or is_dated_later(event, reference)
+        return seq == reference.seq or is_dated_later(block, reference)
 
     def _is_from_before_a_restart(self, sign: Sign, reference: Backup) -> bool:
         if sign.seq is None or sign.seq == reference.seq + 1:

@@ -8,7 +8,7 @@ from cbg_paste.recovery.disjoint_sets import DisjointSets
 from cbg_paste.recovery.entries import names_id, plain
 from cbg_paste.recovery.order.comparing import (
     is_later,
-    is_no_earlier_step,
+    looks_like_a_reset,
     share_no_approval,
 )
 
@@ -93,7 +93,7 @@ def _may_precede(earlier: Backup, later: Backup) -> bool:
         return _continues(later, earlier)
     if not is_later(earlier, later):
         return True
-    return not _continues(earlier, later) and not is_no_earlier_step(earlier, later)
+    return not _continues(earlier, later) and not looks_like_a_reset(earlier, later)
 
 
 def _continues(later: Backup, earlier: Backup) -> bool:
