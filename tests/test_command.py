@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import COMMAND, posix_only, run_on_a_terminal
+from conftest import COMMAND, posix_only, rows, run_on_a_terminal
 from made_up import chat, conversation, delta, differential, edited, guide_form, pretty, reply, state
 
 from cbg_paste import __version__, check_text
@@ -37,17 +37,17 @@ def test_an_unread_source_is_named_first_and_the_rest_is_read(cli, write, comman
     assert "chat.txt" in done.stdout
 
 
-@pytest.mark.parametrize(
+@rows(
     "call",
-    [
-        "--encoding klingon",
-        "--encoding hex",
-        "scan --since 01/02/2026",
-        "watch",
-        "--copy",
-        "prefligth",
-        "preflight --pick 0",
-    ],
+    {
+        "an unknown encoding": "--encoding klingon",
+        "a codec that is not for text": "--encoding hex",
+        "a date that reads two ways": "scan --since 01/02/2026",
+        "watch with no clipboard": "watch",
+        "an option of another command": "--copy",
+        "a misspelt command": "prefligth",
+        "a pick that names no block": "preflight --pick 0",
+    },
 )
 def test_wrong_calls(cli, call):
     done = cli(*call.split(), stdin="")
@@ -109,16 +109,15 @@ def test_no_message_unless_ready_to_paste(cli, text):
     assert "Nothing was handed over" in done.stderr.splitlines()[0]
 
 
-@pytest.mark.parametrize(
+@rows(
     ("option", "text", "status", "words"),
-    [
-        (["--ask-again"], chat(differential(2)), 0, "send it again"),
-        (["--ask-again"], chat(delta(2)), 0, "CANON_STATE_DELTA"),
-        (["--authorize-l1a", "the fees"], chat(differential(2)), 0, "the fees"),
-        (["--fresh-install"], None, 0, "SKILL.md"),
-        (["--fresh-install"], chat(delta(2)), 1, ""),
-    ],
-    ids=range(5),
+    {
+        "ask to mend a hold": (["--ask-again"], chat(differential(2)), 0, "send it again"),
+        "ask for a new backup": (["--ask-again"], chat(delta(2)), 0, "CANON_STATE_DELTA"),
+        "authorise a rebuild": (["--authorize-l1a", "the fees"], chat(differential(2)), 0, "the fees"),
+        "a fresh install needs no source": (["--fresh-install"], None, 0, "SKILL.md"),
+        "no fresh install where a backup is usable": (["--fresh-install"], chat(delta(2)), 1, ""),
+    },
 )
 def test_the_other_messages(cli, option, text, status, words):
     done = cli("preflight", *option, stdin=text)

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from conftest import rows
 from made_up import chat, delta, edited, paste, pretty
 
 from cbg_paste import check, check_text
@@ -34,16 +35,20 @@ def test_a_block_that_parses_is_never_touched():
     assert [(block.value, block.findings) for block in check_text(paste(value)).blocks] == [(value, ())]
 
 
-@pytest.mark.parametrize(
+@rows(
     "text",
-    [
-        DAMAGE["Markdown escapes"](pretty(with_summary("C:\\new"))),
-        DAMAGE["curly quotes"](pretty(edited(delta(2), "decision.affected_targets", ["pick “a”, “b”"]))),
-        DAMAGE["curly quotes"](pretty(with_summary('say "x"'))).replace('\\"', "\\”"),
-        pretty(with_summary("@")).replace("@", "C:\\_private"),
-        pretty(with_summary("@")).replace("@", "docs\\_drafts\\*.md"),
-        pretty(with_summary("@")).replace("@", "match a\\.b"),
-    ],
+    {
+        "Markdown may have doubled a backslash": DAMAGE["Markdown escapes"](pretty(with_summary("C:\\new"))),
+        "curly quotes may make one item or two": DAMAGE["curly quotes"](
+            pretty(edited(delta(2), "decision.affected_targets", ["pick “a”, “b”"]))
+        ),
+        "an escaped quote was made curly": DAMAGE["curly quotes"](pretty(with_summary('say "x"'))).replace(
+            '\\"', "\\”"
+        ),
+        "a path may have its own backslash": pretty(with_summary("@")).replace("@", "C:\\_private"),
+        "so may a pattern for files": pretty(with_summary("@")).replace("@", "docs\\_drafts\\*.md"),
+        "and so may a regular expression": pretty(with_summary("@")).replace("@", "match a\\.b"),
+    },
 )
 def test_two_readings_are_rejected(text):
     (block,) = check_text(text).blocks

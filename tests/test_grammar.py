@@ -7,6 +7,7 @@ import tracemalloc
 from itertools import combinations, pairwise, product
 
 import pytest
+from conftest import rows
 from made_up import BANNER, DO_NOT_SAVE, DRAFT, LABEL, RULE, SAFE, delta, pretty, reply, state
 
 from cbg_paste import check_text
@@ -140,23 +141,26 @@ def shape(part):
     return (opening if part.has_start else "…") + inner + (closing if part.has_end else "…")
 
 
-@pytest.mark.parametrize(
+@rows(
     ("text", "tree"),
-    [
-        ('{"a": 1,}', "{STRING:WORD}"),
-        ('{"a": [1], "b": [2, ...]}', "{STRING:WHOLE STRING:[WORD DOTS]}"),
-        ("{“a”: 'b', c: 1 // d\n}", "{LOOSE_STRING:SINGLE_QUOTED WORD:WORD COMMENT}"),
-        ('{"a": "b\nc"}', "{STRING:WRAPPED_STRING}"),
-        ('{"a": "b "c" d"}', "{STRING:LOOSE_STRING}"),
-        ('{"a":', "{STRING:…"),
-        ('{"a": [{"b": "c', "{STRING:[{STRING:CUT_STRING………"),
-        ('{"a": [1}', "{STRING:[WORD…}"),
-        ('{"a": 1,\nSorry, I broke off.', "{STRING:WORD…"),
-        ('{"a": 1, ```', "{STRING:WORD…"),
-        ('{"a": {"type": "CANON_STATE_DELTA"}', "{STRING:…"),
-        ('"a": 1}, "b": 2}', "…STRING:WORD STRING:WORD}"),
-        ('{"type": 1}, "seq": 2}', "{WHOLE STRING:WORD}"),
-    ],
+    {
+        "a trailing comma": ('{"a": 1,}', "{STRING:WORD}"),
+        "an inner value that is valid stays whole": ('{"a": [1], "b": [2, ...]}', "{STRING:WHOLE STRING:[WORD DOTS]}"),
+        "odd quotes, a bare key and a comment": (
+            "{“a”: 'b', c: 1 // d\n}",
+            "{LOOSE_STRING:SINGLE_QUOTED WORD:WORD COMMENT}",
+        ),
+        "a wrapped string": ('{"a": "b\nc"}', "{STRING:WRAPPED_STRING}"),
+        "bare quotes in a string": ('{"a": "b "c" d"}', "{STRING:LOOSE_STRING}"),
+        "cut off after a colon": ('{"a":', "{STRING:…"),
+        "cut off deep inside": ('{"a": [{"b": "c', "{STRING:[{STRING:CUT_STRING………"),
+        "a brace closes an open list": ('{"a": [1}', "{STRING:[WORD…}"),
+        "it ends before talk": ('{"a": 1,\nSorry, I broke off.', "{STRING:WORD…"),
+        "it ends at a fence": ('{"a": 1, ```', "{STRING:WORD…"),
+        "it ends where a delta starts": ('{"a": {"type": "CANON_STATE_DELTA"}', "{STRING:…"),
+        "its start is lost": ('"a": 1}, "b": 2}', "…STRING:WORD STRING:WORD}"),
+        "a brace too many": ('{"type": 1}, "seq": 2}', "{WHOLE STRING:WORD}"),
+    },
 )
 def test_broken_json(text, tree):
     assert shape(find(f"{LABEL}\n{text}")[0].node) == tree
@@ -196,9 +200,9 @@ def test_every_text_parses_and_nothing_is_out_of_place(seed, role):
 
 
 def test_skipping_to_a_first_character_changes_nothing(monkeypatch):
-    quick = [find(text) for text in texts(0)]
+    skipping = [find(text) for text in texts(0)]
     monkeypatch.setattr(terminals, "FIRST_CHARACTERS", ".")
-    assert list(map(Finder().find, texts(0))) == quick
+    assert list(map(Finder().find, texts(0))) == skipping
 
 
 @pytest.mark.parametrize("value", [delta(1), state(1), {"backup": delta(1)}, {"state_seq": 1}, {"a": 1}])

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import COMMAND, environment
+from conftest import COMMAND, environment, rows
 from made_up import BANNER, LABEL, delta, edited, pretty, reply
 
 from cbg_paste import check_text
@@ -37,8 +37,13 @@ def test_the_depth_of_a_block(opening, closing):
         assert errors(START + opening * depth + "1" + closing * depth + "}") == ("too-large",)
 
 
-@pytest.mark.parametrize(
-    ("below", "above"), [("9" * 100, "9" * 101), ("1e99", "1e100"), ("0." + "1" * 99, "1e-" + "9" * 5000)]
+@rows(
+    ("below", "above"),
+    {
+        "digits": ("9" * 100, "9" * 101),
+        "an exponent counts at its value": ("1e99", "1e100"),
+        "a negative exponent too": ("0." + "1" * 99, "1e-" + "9" * 5000),
+    },
 )
 def test_the_size_of_a_number(below, above):
     assert "too-large" not in errors(START + below + "}")
