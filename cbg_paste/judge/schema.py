@@ -60,8 +60,10 @@ _validators: dict[int, Any] = {}
 
 
 def _errors(value: object, schema: Json) -> list["ValidationError"]:
-    if _passes_precheck(value, schema):
-        return []
+    return [] if _passes_precheck(value, schema) else _ask_jsonschema(value, schema)
+
+
+def _ask_jsonschema(value: object, schema: Json) -> list["ValidationError"]:
     if id(schema) not in _validators:
         _validators[id(schema)] = _validator_class()(schema)
     return list(_validators[id(schema)].iter_errors(value))
@@ -85,18 +87,28 @@ def _validator_class() -> Any:
     return validators.extend(Draft202012Validator, keywords)  # type: ignore[no-untyped-call]
 
 
-def _check_members(validator: Any, schemas: Json, value: object, _: Json) -> Iterator["ValidationError"]:
+def _check_members(_validator: object, schemas: Json, value: object, _schema: Json) -> Iterator["ValidationError"]:
     if isinstance(value, dict):
         for key, member in value.items():
             if key in schemas and not _passes_precheck(member, schemas[key]):
-                yield from validator.descend(member, schemas[key], path=key, schema_path=key)
+                yield from _errors_under(key, member, schemas[key])
 
 
-def _check_items(validator: Any, schema: Json, value: object, _: Json) -> Iterator["ValidationError"]:
+def _check_items(_validator: object, schema: Json, value: object, _schema: Json) -> Iterator["ValidationError"]:
+    if "$ref" in schema:  # jsonschema's own look-up would take as long as the check
+        schema = STATE_SCHEMA["$defs"][schema["$ref"].removeprefix("#/$defs/")]
     if isinstance(value, list):
         for index, item in enumerate(value):
             if not _passes_precheck(item, schema):
-                yield from validator.descend(item, schema, path=index)
+                yield from _errors_under(index, item, schema)
+
+
+def _errors_under(step: str | int, value: object, schema: Json) -> list["ValidationError"]:
+    """Return the errors of a member or an item, with its key or index at the start of their paths."""
+    errors = _ask_jsonschema(value, schema)
+    for error in errors:
+        error.path.appendleft(step)
+    return errors
 
 
 # ---- Words
