@@ -5,7 +5,8 @@ import re
 import stat
 from contextlib import suppress
 
-from cbg_paste import Refused, Report, check_text, preflight
+import cbg_paste
+from cbg_paste import Refused, Report, check_text
 from cbg_paste.api import check_copy
 from cbg_paste.app.memory import save_beside
 from cbg_paste.app.request import FRONT_END, Delivery, Result, Saved
@@ -58,7 +59,7 @@ def _objection(delivery: Delivery, result: Result) -> Refused | None:
                 return Refused("is-a-source", "it is one of the sources, which are never replaced")
     if result.request.force:
         return None
-    if delivery.what == "state" and result.answer and holds_a_known_state(str(delivery.to), result.answer):
+    if delivery.what == "state" and result.preflight and holds_a_known_state(str(delivery.to), result.preflight):
         return None
     return Refused("file-exists", "it has other content")
 
@@ -121,13 +122,13 @@ def _rescued(result: Result, there: Report, message: str) -> Saved | None:
 
 def _are_moot(result: Result, there: Report) -> bool:
     """Return whether the backup that is handed over would be the same if these blocks had been given too."""
-    answer = result.answer
-    if result.request.purpose != "paste" or not answer or not answer.block:
+    preflight = result.preflight
+    if result.request.purpose != "paste" or not preflight or not preflight.block:
         return False
-    if answer.new_answers or answer.mended:
+    if preflight.new_answers or preflight.mended:
         return False
-    together = preflight(result.report.joined(there._replace(sources=())))
-    return together.block is not None and together.block.record == answer.block.record
+    together = cbg_paste.preflight(result.report.joined(there._replace(sources=())))
+    return together.block is not None and together.block.record == preflight.block.record
 
 
 def with_a_word_on_the_clipboard(report: Report) -> Report:

@@ -36,16 +36,16 @@ def save_beside(path: str, report: Report) -> Saved:
 
 def save_a_preflight(result: Result, folder: Folder) -> Saved | None:
     """Save a pre-flight's sources and answers. Return None if they are of another record than the folder's."""
-    answer = result.answer
-    assert answer
+    preflight = result.preflight
+    assert preflight
     if is_of_another_record(result):
         return None
-    return save(folder, result.report, answer.new_answers, answer.record)
+    return save(folder, result.report, preflight.new_answers, preflight.record)
 
 
 def is_of_another_record(result: Result) -> bool:
     """Return whether what was given fits none of the folder's records, and the operator has not chosen yet."""
-    choices = result.answer.choices if result.answer and result.request.command == "preflight" else ()
+    choices = result.preflight.choices if result.preflight and result.request.command == "preflight" else ()
     is_mixed = any(record.is_kept for record in choices) and any(record.is_given for record in choices)
     return is_mixed and not any(record.is_kept and record.is_given for record in choices)
 

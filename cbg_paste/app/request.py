@@ -80,7 +80,7 @@ class Saved(NamedTuple):
 class Result(NamedTuple):
     request: Request
     report: Report
-    answer: "Preflight | None" = None
+    preflight: "Preflight | None" = None
     groups: "tuple[Group, ...]" = ()
     steps: "tuple[Step, ...]" = ()
     message: str | None = None
@@ -104,8 +104,8 @@ class Result(NamedTuple):
         if self.failed and self.failed.error and self.failed.error.code == "record-exists":
             return "no"
         is_unread = bool(self.report.unread)
-        if self.answer:
-            is_unread = any(found.code == "unread-source" for found in self.answer.findings)
+        if self.preflight:
+            is_unread = any(found.code == "unread-source" for found in self.preflight.findings)
         is_unsaved = self.saved is not None and not self.is_saved
         if is_unread or is_unsaved or self.failed:
             return "trouble"
@@ -120,7 +120,7 @@ class Result(NamedTuple):
             return bool(self.groups)
         if request.find:
             return bool(self.matches)
-        if self.answer and (request.is_a_preflight or request.command == "show"):
-            return request.purpose != "paste" or self.answer.verdict == "ready"
+        if self.preflight and (request.is_a_preflight or request.command == "show"):
+            return request.purpose != "paste" or self.preflight.verdict == "ready"
         accepted = [block.accepted for block in without_repeated_states(self.report.blocks)]
         return any(accepted) and (all(accepted) or request.command != "check")

@@ -71,8 +71,8 @@ def decide(request: Request, report: Report, is_idle: bool = False) -> Result:
         return _with_history(result)
     if request.command in ("scan", "records") or (request.command == "check" and result.outcome != "yes"):
         return result
-    answer = _preflight(request, report)
-    return result._replace(answer=answer) if result.is_idle else _with_hand_over(result, answer)
+    preflight = _preflight(request, report)
+    return result._replace(preflight=preflight) if result.is_idle else _with_hand_over(result, preflight)
 
 
 def _says_what_it_wants(request: Request) -> bool:
@@ -89,7 +89,7 @@ def _with_history(result: Result) -> Result:
 
 
 def _preflight(request: Request, report: Report) -> "Preflight":
-    answer = cbg_paste.preflight(
+    preflight = cbg_paste.preflight(
         report,
         request.pick,
         accept=request.accept,
@@ -98,21 +98,21 @@ def _preflight(request: Request, report: Report) -> "Preflight":
         decided=request.decided if request.decided or request.yes else None,
         as_one=request.as_one,
     )
-    if request.name and answer.record:
+    if request.name and preflight.record:
         from cbg_paste.app.memory import naming
 
-        answer.record.name = " ".join(request.name.split())
-        return answer._replace(new_answers=(*answer.new_answers, naming(answer.record, request.name)))
-    return answer
+        preflight.record.name = " ".join(request.name.split())
+        return preflight._replace(new_answers=(*preflight.new_answers, naming(preflight.record, request.name)))
+    return preflight
 
 
-def _with_hand_over(result: Result, answer: "Preflight") -> Result:
+def _with_hand_over(result: Result, preflight: "Preflight") -> Result:
     request = result.request
     would_copy_the_paste = request.copy and request.purpose == "paste"
-    if request.command == "next" and would_copy_the_paste and answer.route == "upload":
+    if request.command == "next" and would_copy_the_paste and preflight.route == "upload":
         from cbg_paste.app.upload import place_for
 
-        request = request._replace(copy=False, state=request.state or place_for(answer))
+        request = request._replace(copy=False, state=request.state or place_for(preflight))
         result = result._replace(request=request)
     deliveries: list[Delivery] = []
     refusals: list[tuple[str, Refused]] = []
@@ -130,21 +130,21 @@ def _with_hand_over(result: Result, answer: "Preflight") -> Result:
     destinations: list[str | None] = [None] if request.copy else []
     destinations += [request.message] if request.message else []
     if destinations or request.purpose != "paste":
-        message = make("message", lambda: _message(request, answer), destinations)
+        message = make("message", lambda: _message(request, preflight), destinations)
     if request.state:
-        make("state", lambda: cbg_paste.state_file(answer), [request.state])
-    return result._replace(answer=answer, message=message, deliveries=tuple(deliveries), refusals=tuple(refusals))
+        make("state", lambda: cbg_paste.state_file(preflight), [request.state])
+    return result._replace(preflight=preflight, message=message, deliveries=tuple(deliveries), refusals=tuple(refusals))
 
 
-def _message(request: Request, answer: "Preflight") -> str:
+def _message(request: Request, preflight: "Preflight") -> str:
     match request.purpose:
         case "ask-again":
-            return cbg_paste.ask_again_message(answer)
+            return cbg_paste.ask_again_message(preflight)
         case "authorize-l1a":
-            return cbg_paste.l1a_message(answer, request.scope or "", request.add)
+            return cbg_paste.l1a_message(preflight, request.scope or "", request.add)
         case "fresh-install":
-            return cbg_paste.fresh_install_message(answer.report)
-    return cbg_paste.paste_message(answer)
+            return cbg_paste.fresh_install_message(preflight.report)
+    return cbg_paste.paste_message(preflight)
 
 
 def carry_out(result: Result, folder: "Folder | None" = None) -> Result:

@@ -9,26 +9,26 @@ from cbg_paste.recovery.verdict import Preflight
 STATE_FILE = "SESSION_STATE.json"
 
 
-def place_for(answer: Preflight) -> str:
+def place_for(preflight: Preflight) -> str:
     """Return a path that is named as CBG expects, and at which nothing would be lost."""
-    is_a_source = any(_is_the_same_file(source.path, STATE_FILE) for source in answer.report.sources)
-    if not os.path.lexists(STATE_FILE) or (holds_a_known_state(STATE_FILE, answer) and not is_a_source):
+    is_a_source = any(_is_the_same_file(source.path, STATE_FILE) for source in preflight.report.sources)
+    if not os.path.lexists(STATE_FILE) or (holds_a_known_state(STATE_FILE, preflight) and not is_a_source):
         return STATE_FILE
-    block = answer.mended or answer.candidate
+    block = preflight.mended or preflight.candidate
     assert block
     return os.path.join(f"backup-{block.highest_seq}-{block.id}", STATE_FILE)
 
 
-def holds_a_known_state(path: str, answer: Preflight) -> bool:
+def holds_a_known_state(path: str, preflight: Preflight) -> bool:
     """Return whether a file is nothing but a state that the record's backups have too, so that it may be replaced."""
     blocks = check(path).blocks if os.path.isfile(path) else ()
-    if answer.record is None or len(blocks) != 1:
+    if preflight.record is None or len(blocks) != 1:
         return False
     (block,) = blocks
     if block.is_delta or not block.accepted:
         return False
-    known = [backup.state for backup in answer.record.backups if backup.seq == block.seq]
-    known += [answer.mended.record] if answer.mended else []
+    known = [backup.state for backup in preflight.record.backups if backup.seq == block.seq]
+    known += [preflight.mended.record] if preflight.mended else []
     return content(block.record) in map(content, known)
 
 

@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from cbg_paste import Block, Preflight, Report, Sign, preflight
+import cbg_paste
+from cbg_paste import Block, Preflight, Report, Sign
 from cbg_paste.api import check_copy
 from cbg_paste.app.memory import save
 from cbg_paste.recovery.narrowing import to_what_was_given
@@ -29,7 +30,7 @@ class Event(NamedTuple):
     details: Sequence[str] = ()
     new: Sequence[Block] = ()
     known: Sequence[Block] = ()
-    answer: Preflight | None = None  # on the kept record that the copy belongs to
+    preflight: Preflight | None = None  # on the kept record that the copy belongs to
 
 
 class Watcher:
@@ -102,7 +103,7 @@ class Watcher:
             if saved.error:
                 return
             del self._unsaved[0]
-            self.tell(Event("kept", saved.new, answer=preflight(to_what_was_given(folder.report))))
+            self.tell(Event("kept", saved.new, preflight=cbg_paste.preflight(to_what_was_given(folder.report))))
 
     def _tell_once(self, kind: Trouble, detail: str) -> None:
         if detail and self._said.get(kind) != detail:

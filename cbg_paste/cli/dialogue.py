@@ -38,33 +38,33 @@ class Dialogue:
         return result
 
     def _next_request(self, result: Result) -> Request | None:
-        answer, request = result.answer, result.request
-        assert answer
+        preflight, request = result.preflight, result.request
+        assert preflight
         if result.is_idle:
             view = next_view.view_of(result)
             return self._choose(View(view.word, view.sentence), _as_choices(view.actions))
-        if answer.choices and answer.candidate:
-            view = View(parts.verdict(answer), parts.in_a_sentence(answer))
-            return self._choose(view, _as_choices(actions.choosing_a_record(request, answer.choices)))
-        if answer.questions:
-            return self._about_a_step(request, answer, review.by_step(answer.questions)[0])
-        if answer.block and answer.unanswered_talk and not answer.overruled:
-            return self._about_the_talk(request, answer)
-        has_a_chat_to_ask = answer.report.events and not answer.report.unread and not answer.choices
-        if answer.candidate is None and has_a_chat_to_ask:
-            view = View(parts.verdict(answer), parts.in_a_sentence(answer))
-            return self._choose(view, _as_choices([actions.asking_again(answer, request)]))
+        if preflight.choices and preflight.candidate:
+            view = View(parts.verdict(preflight), parts.in_a_sentence(preflight))
+            return self._choose(view, _as_choices(actions.choosing_a_record(request, preflight.choices)))
+        if preflight.questions:
+            return self._about_a_step(request, preflight, review.by_step(preflight.questions)[0])
+        if preflight.block and preflight.unanswered_talk and not preflight.overruled:
+            return self._about_the_talk(request, preflight)
+        has_a_chat_to_ask = preflight.report.events and not preflight.report.unread and not preflight.choices
+        if preflight.candidate is None and has_a_chat_to_ask:
+            view = View(parts.verdict(preflight), parts.in_a_sentence(preflight))
+            return self._choose(view, _as_choices([actions.asking_again(preflight, request)]))
         return None
 
-    def _about_a_step(self, request: Request, answer: Preflight, step: Sequence[Question]) -> Request | None:
-        left = len(review.by_step(answer.questions))
-        view = View(parts.verdict(answer), "One thing to settle." if left == 1 else f"{left:,} things to settle.")
+    def _about_a_step(self, request: Request, preflight: Preflight, step: Sequence[Question]) -> Request | None:
+        left = len(review.by_step(preflight.questions))
+        view = View(parts.verdict(preflight), "One thing to settle." if left == 1 else f"{left:,} things to settle.")
         if step[0].kind == "unread":
-            parts.show_unread(view, answer.report)
-        review.show_step(view, answer, step)
-        return self._choose(view, self._choices_for(request, answer, step))
+            parts.show_unread(view, preflight.report)
+        review.show_step(view, preflight, step)
+        return self._choose(view, self._choices_for(request, preflight, step))
 
-    def _choices_for(self, request: Request, answer: Preflight, step: Sequence[Question]) -> list[Choice]:
+    def _choices_for(self, request: Request, preflight: Preflight, step: Sequence[Question]) -> list[Choice]:
         """Return the answers to one step, those that lose nothing first."""
         kinds = [KINDS[question.kind] for question in step]
         restorable = tuple(question.id for question in step if question.can_restore)
@@ -83,26 +83,26 @@ class Dialogue:
         if may_be_typed and restorable and len(step) == 1:
             choices.append(typing)  # what can be read may be only a heading, such as "Bread prices"
         if len(step) > 1:
-            choices.append(("Ask me about each", lambda: self._about_each(request, answer, step)))
-        others = actions.next_steps(Result(request.with_its_answers(), answer.report), answer)
+            choices.append(("Ask me about each", lambda: self._about_each(request, preflight, step)))
+        others = actions.next_steps(Result(request.with_its_answers(), preflight.report), preflight)
         wanted = [
             one for one in others if one.kind in ("widen", "pick") or (one.kind == "ask-again" and kinds[0].request)
         ]
         return choices + _as_choices(wanted)
 
-    def _about_each(self, request: Request, answer: Preflight, step: Sequence[Question]) -> Request | None:
+    def _about_each(self, request: Request, preflight: Preflight, step: Sequence[Question]) -> Request | None:
         for question in step:
             view = View()
             review.show_entry(view, question)
-            answered = self._choose(view, self._choices_for(request, answer, [question])[:2])
+            answered = self._choose(view, self._choices_for(request, preflight, [question])[:2])
             if answered is None:
                 break
             request = answered
         return request
 
-    def _about_the_talk(self, request: Request, answer: Preflight) -> Request:
+    def _about_the_talk(self, request: Request, preflight: Preflight) -> Request:
         view = View(Styled("ONE QUESTION", "warn"), "Your newest backup is complete, but you went on talking.")
-        preflight_view.show_what_was_said(view, answer)
+        preflight_view.show_what_was_said(view, preflight)
         self._terminal.draw(view)
         reply = ""
         while reply not in ("y", "yes", "n", "no"):

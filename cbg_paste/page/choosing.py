@@ -13,11 +13,11 @@ _MOST_TITLES = 3
 
 
 def screen(visit: Visit) -> list[Child]:
-    is_asked = bool(visit.answer.choices)
+    is_asked = bool(visit.preflight.choices)
     # What was given decides which records are meant. Asked for by name, the list has the remembered ones too.
-    report = visit.whole if visit.state.tab == "records" else visit.answer.report
-    cards = [_card(record, answer) for record, answer in _records_of(report)]
-    verdict = visit.answer.verdict if is_asked else None
+    report = visit.whole if visit.state.tab == "records" else visit.preflight.report
+    cards = [_card(record, preflight) for record, preflight in _records_of(report)]
+    verdict = visit.preflight.verdict if is_asked else None
     top = headline("plain", count(len(cards), "record"), "Which one do you want to go on with?", verdict=verdict)
     unread = listing(source.path for source in report.unread)
     joining = reply_button("They are all one record", as_one=True)
@@ -25,22 +25,22 @@ def screen(visit: Visit) -> list[Child]:
         element("div.headline", top),
         unread and element("p.notice", f"A record may be missing here, since this could not be read: {unread}."),
         element("div.records", cards),
-        is_asked and report is visit.answer.report and buttons(joining),
+        is_asked and report is visit.preflight.report and buttons(joining),
     ]
 
 
 def remembered_cards(report: Report) -> list[Json]:
     """Return the opening screen's cards. The scripts store them, so as to show them before Python has started."""
-    return [_card(record, answer, _forget_button(record)) for record, answer in _records_of(report)]
+    return [_card(record, preflight, _forget_button(record)) for record, preflight in _records_of(report)]
 
 
 def _records_of(report: Report) -> list[tuple[Record, Preflight | None]]:
     """Return the records, the most recent first, and then the Projects that show no backup at all."""
-    with_blocks = [(group.record, group.answer) for group in by_record(report) if group.record]
+    with_blocks = [(group.record, group.preflight) for group in by_record(report) if group.record]
     return [*with_blocks, *((record, None) for record in records_in(report) if not record.blocks)]
 
 
-def _card(record: Record, answer: Preflight | None, more: Child = None) -> Json:
+def _card(record: Record, preflight: Preflight | None, more: Child = None) -> Json:
     parts: list[Child] = [element("h2", element("bdi", record.name))]
     if record.head:
         newest = record.head.original
@@ -53,8 +53,8 @@ def _card(record: Record, answer: Preflight | None, more: Child = None) -> Json:
     if len(record.titles) > 1:
         titles = listing((f"“{title}”" for title in record.titles), _MOST_TITLES)
         parts.append(element("p.faint.small", f"From the chats {titles}"))
-    if answer and answer.questions:
-        parts.append(element("p", element("span.tag.is-warn", f"{count(len(answer.questions), 'thing')} to settle")))
+    if preflight and preflight.questions:
+        parts.append(element("p", element("span.tag.is-warn", f"{count(len(preflight.questions), 'thing')} to settle")))
     opening = button("Go on with this", "open", "primary", record=record.id)
     return element("section.card.record", parts, buttons(opening, more))
 
@@ -69,6 +69,6 @@ def way_to_the_others(visit: Visit) -> Json | None:
     if len(visit.records) < 2:
         return None
     chosen = next((record for record in visit.records if record.id == visit.state.record), None)
-    record = visit.answer.record or chosen
+    record = visit.preflight.record or chosen
     name = ["This is about “", element("bdi", record.name), "”."] if record else "You have several records."
     return element("div.notice", element("p", name), go_button("Choose another", "quiet", tab="records"))

@@ -14,14 +14,14 @@ def on_the_last_source(visit: Visit, paths: list[str], last: Report) -> Json | N
     removing = len(paths) == 1 and button("Remove it", "remove", "quiet", path=paths[0])
     if _is_our_request(last):
         return _saying(f"{name} is the request that this page made. Paste it into the old chat instead.", removing)
-    if last.unread or not (visit.answer.candidate or visit.state.record):
+    if last.unread or not (visit.preflight.candidate or visit.state.record):
         return None
     if not last.blocks:
         is_all_remembered = all(block.origin.save for block in visit.whole.blocks)
         apart = is_all_remembered and go_button("It is of another record", "quiet", is_apart=True, record=None)
         return _saying(f"There is no backup in {name}.", apart, removing)
     ids = {block.id for block in last.blocks}
-    if visit.records and ids.isdisjoint(block.id for block in visit.answer.report.blocks):
+    if visit.records and ids.isdisjoint(block.id for block in visit.preflight.report.blocks):
         return _of_another_record(visit, name, ids)
     own = set(map(id, last.blocks))
     if ids <= {block.id for block in visit.whole.blocks if id(block) not in own}:
@@ -49,7 +49,7 @@ def _of_another_record(visit: Visit, name: str, ids: set[str]) -> Json:
 
 
 def _if_it_is_a_new_record(visit: Visit) -> Json | None:
-    record = visit.answer.record
+    record = visit.preflight.record
     kept: list[Record] = [other for other in visit.records if other.is_kept and not other.is_given]
     if record is None or record.is_kept or not kept:
         return None

@@ -15,15 +15,15 @@ from cbg_paste.wording import count, written_day
 
 
 def screen(visit: Visit) -> list[Child]:
-    answer = visit.answer
-    block = answer.mended or answer.candidate
-    assert block and answer.record
-    state, questions = block.record, answer.questions
+    preflight = visit.preflight
+    block = preflight.mended or preflight.candidate
+    assert block and preflight.record
+    state, questions = block.record, preflight.questions
     approvals, conflicts = state["authorized_deltas"], state["open_conflicts"]
     in_force = [entry for entry in approvals if not is_revoked(entry)]
     missing = [question.was for question in questions if question.was and not question.now]
     markdown = "".join(markdown_lines(show_view.view_of(visit.result)))
-    name = download_name(answer, "md")
+    name = download_name(preflight, "md")
     download = button("Download", "download", file=name, text=markdown, advice=[])
     return [
         heading(visit, f"As of backup {number_and_day(block)}.", download),
@@ -46,13 +46,13 @@ def screen(visit: Visit) -> list[Child]:
 
 def heading(visit: Visit, subtitle: str, more: Child = None) -> list[Child]:
     """Return the top of the Record or the History: its title, a warning if it is in doubt, and its tools."""
-    answer = visit.answer
-    assert answer.record
-    warning = f"This may not be your true record, with {count(len(answer.questions), 'thing')} still to settle."
+    preflight = visit.preflight
+    assert preflight.record
+    warning = f"This may not be your true record, with {count(len(preflight.questions), 'thing')} still to settle."
     search = element("input.search", label="Search")
     return [
-        element("div.title", element("h1", element("bdi", answer.record.name)), element("p.faint", subtitle)),
-        bool(answer.questions) and notice(element("p", warning), go_button("Settle now", "quiet", tab="next")),
+        element("div.title", element("h1", element("bdi", preflight.record.name)), element("p.faint", subtitle)),
+        bool(preflight.questions) and notice(element("p", warning), go_button("Settle now", "quiet", tab="next")),
         buttons(search, button("Print", "print"), more),
         element("p.matches.faint"),
     ]

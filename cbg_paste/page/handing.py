@@ -21,28 +21,30 @@ def copy_button(label: str, text: str, advice: list[str], look: str = "primary",
     return button(label, "copy", look, text=text, advice=advice, **details)
 
 
-def hand_over_button(answer: Preflight, says_no: bool = False) -> Json:
+def hand_over_button(preflight: Preflight, says_no: bool = False) -> Json:
     """Return the button for a backup that is ready. With `says_no`, it also answers that the talk decided nothing."""
     reply = {"yes": True} if says_no else None
-    if answer.route == "paste":
+    if preflight.route == "paste":
         label = "No: copy the message" if says_no else "Copy the message"
-        return copy_button(label, paste_message(answer), [FIRST_MESSAGE], reply=reply)
+        return copy_button(label, paste_message(preflight), [FIRST_MESSAGE], reply=reply)
     label = f"No: download {STATE_FILE}" if says_no else f"Download {STATE_FILE}"
-    return button(label, "download", "primary", file=STATE_FILE, text=state_file(answer), advice=[_UPLOAD], reply=reply)
+    return button(
+        label, "download", "primary", file=STATE_FILE, text=state_file(preflight), advice=[_UPLOAD], reply=reply
+    )
 
 
-def state_file_button(answer: Preflight) -> Json:
-    text = state_file(answer)
+def state_file_button(preflight: Preflight) -> Json:
+    text = state_file(preflight)
     return button(f"Download {STATE_FILE}", "download", file=STATE_FILE, text=text, advice=[_UPLOAD])
 
 
-def asking_the_old_chat(answer: Preflight, look: str) -> Json | None:
+def asking_the_old_chat(preflight: Preflight, look: str) -> Json | None:
     """Return the offer to ask a chat for a new backup, or None if no chat can help."""
     try:
-        request = ask_again_message(answer)
+        request = ask_again_message(preflight)
     except Refused:
         return None
-    origin = chat_to_ask(answer)
+    origin = chat_to_ask(preflight)
     conversation = origin.conversation if origin else None
     chat = chat_of(origin) if origin and conversation and conversation.title else "the old chat"
     address = conversation.url if conversation else None

@@ -32,11 +32,11 @@ def opened(path: Path, files: Files, beside: Report) -> Folder:
         shutil.rmtree(path)
 
 
-def new_files(folder: Folder, report: Report, answer: Preflight) -> Files:
+def new_files(folder: Folder, report: Report, preflight: Preflight) -> Files:
     """Return the files that a save adds to a folder. They hold backups and answers, and never talk."""
     path = Path(folder.path)
     try:
-        saving.save(folder, report, answer.new_answers, answer.record)
+        saving.save(folder, report, preflight.new_answers, preflight.record)
         return {file.name: to_text(file.read_bytes()) for file in sorted(path.iterdir())}
     finally:
         shutil.rmtree(path, ignore_errors=True)
@@ -55,17 +55,17 @@ def zipped(path: Path, visit: Visit) -> bytes:
     folder = opened(path, {}, visit.result.report)
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in new_files(folder, folder.report, visit.answer).items():
+        for name, text in new_files(folder, folder.report, visit.preflight).items():
             archive.writestr(f"cbg-blocks/{name}", to_bytes(text))
     return data.getvalue()
 
 
-def download_name(answer: Preflight, extension: str) -> str:
+def download_name(preflight: Preflight, extension: str) -> str:
     """Return a name such as "Library handbook - backup 3 - 2026-10-08.zip", which every system allows."""
-    block = answer.mended or answer.candidate
-    if answer.record is None or block is None:
+    block = preflight.mended or preflight.candidate
+    if preflight.record is None or block is None:
         return f"Backups.{extension}"
-    name = " ".join(re.sub(r"[^\w,()'-]", " ", answer.record.name).split()) or "Record"
+    name = " ".join(re.sub(r"[^\w,()'-]", " ", preflight.record.name).split()) or "Record"
     when = date_of(block)
     parts = [name, f"backup {block.highest_seq}", when.isoformat() if when else ""]
     return f"{' - '.join(filter(None, parts))}.{extension}"

@@ -19,35 +19,35 @@ _FURTHER_UP = "ChatGPT’s page keeps only the last few turns, so a copy can mis
 
 
 def screen(visit: Visit) -> list[Child]:
-    answer, report = visit.answer, visit.answer.report
-    unusable = answer.maybe_newer[-_MOST_BLOCKS:]
+    preflight, report = visit.preflight, visit.preflight.report
+    unusable = preflight.maybe_newer[-_MOST_BLOCKS:]
     is_a_copy = any(event.origin.role and event.origin.message is None for event in report.events)
     top = headline(
         "bad",
         "No backup",
-        _heading(answer),
+        _heading(preflight),
         element("p", "Without a usable ", term("backup"), ", the next chat knows nothing that you approved."),
         is_a_copy and not report.blocks and element("p", _FURTHER_UP),
-        verdict=answer.verdict,
+        verdict=preflight.verdict,
     )
-    asking = asking_the_old_chat(answer, "primary") if report.events else None
+    asking = asking_the_old_chat(preflight, "primary") if report.events else None
     return [
         element("div.headline", top, asking),
         [_unread_card(visit, source) for source in report.unread],
         [_unusable_card(visit, block) for block in unusable],
-        _replaced_reply(answer),
+        _replaced_reply(preflight),
         _looking_elsewhere(),
         _way_to_rebuild(),
-        _may_be_fresh(answer) and _way_to_start_anew(),
+        _may_be_fresh(preflight) and _way_to_start_anew(),
     ]
 
 
-def _heading(answer: Preflight) -> str:
-    if answer.report.unread:
+def _heading(preflight: Preflight) -> str:
+    if preflight.report.unread:
         return "Not everything could be read, and the rest has no usable backup."
-    if len(answer.maybe_newer) == 1:
-        return f"The only backup here {what_is_wrong(answer.maybe_newer[0])}."
-    if answer.maybe_newer:
+    if len(preflight.maybe_newer) == 1:
+        return f"The only backup here {what_is_wrong(preflight.maybe_newer[0])}."
+    if preflight.maybe_newer:
         return "None of the backups here can be used."
     return "There is no backup in what you gave."
 
@@ -63,7 +63,7 @@ def _unread_card(visit: Visit, source: Source) -> Json:
 def _unusable_card(visit: Visit, block: Block) -> Json:
     where = dotted(chat_of(block.origin), day_of(block))
     title = f"{backup_name(block.highest_seq)} {what_is_wrong(block)}"
-    is_in_the_heading = len(visit.answer.maybe_newer) == 1 and not visit.answer.report.unread
+    is_in_the_heading = len(visit.preflight.maybe_newer) == 1 and not visit.preflight.report.unread
     decision = block.summary or next(iter(legible(block).decision), "")
     return element(
         "section.card",
@@ -75,9 +75,9 @@ def _unusable_card(visit: Visit, block: Block) -> Json:
     )
 
 
-def _replaced_reply(answer: Preflight) -> Json | None:
+def _replaced_reply(preflight: Preflight) -> Json | None:
     """Return the offer of a backup that is sound, but is not in the chat as it now reads."""
-    sound = [block for block in answer.report.blocks if block.accepted]
+    sound = [block for block in preflight.report.blocks if block.accepted]
     if not sound:
         return None
     newest = max(sound, key=lambda block: block.highest_seq or 0)
@@ -112,9 +112,9 @@ def _way_to_rebuild() -> Json:
     )
 
 
-def _may_be_fresh(answer: Preflight) -> bool:
+def _may_be_fresh(preflight: Preflight) -> bool:
     try:
-        fresh_install_message(answer.report)
+        fresh_install_message(preflight.report)
     except Refused:
         return False
     return True
@@ -137,7 +137,7 @@ def _preview(message: str) -> Json:
 
 
 def fresh_install(visit: Visit) -> list[Child]:
-    message = fresh_install_message(visit.answer.report)
+    message = fresh_install_message(visit.preflight.report)
     warning = element("p", "Only if you never had a record. The next chat will know nothing that you approved before.")
     top = headline("warn", "New record", "This message starts an empty record.", warning)
     copying = buttons(copy_button("Copy the message", message, [FIRST_MESSAGE]))
@@ -145,12 +145,12 @@ def fresh_install(visit: Visit) -> list[Child]:
 
 
 def rebuild(visit: Visit) -> list[Child]:
-    state, answer = visit.state, visit.answer
+    state, preflight = visit.state, visit.preflight
     if state.scope is None:
         return _rebuild_form(visit)
     approvals = lines_of(state.add)
-    message = l1a_message(answer, state.scope, approvals)
-    evidence = [backup_name(block.highest_seq) for block in l1a_evidence(answer)]
+    message = l1a_message(preflight, state.scope, approvals)
+    evidence = [backup_name(block.highest_seq) for block in l1a_evidence(preflight)]
     carried = [count(len(approvals), "approval") + " in your words"] if approvals else []
     carried += [f"what is left of {listing(evidence)}"] if evidence else []
     attach = "Attach the old chat to it, or whatever you saved of it."
@@ -166,7 +166,7 @@ def rebuild(visit: Visit) -> list[Child]:
 
 
 def _rebuild_form(visit: Visit) -> list[Child]:
-    turns = [event for event in visit.answer.report.events if isinstance(event, Said) and event.text]
+    turns = [event for event in visit.preflight.report.events if isinstance(event, Said) and event.text]
     explanation = element(
         "p",
         "The next chat rebuilds it from what you write here and from the files that you attach, and marks it ",

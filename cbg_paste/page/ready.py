@@ -21,72 +21,72 @@ _MOST_ALIKE = 3  # notes of one kind, before the earlier ones are folded
 
 
 def screen(visit: Visit) -> list[Child]:
-    answer = visit.answer
-    assert answer.record and answer.candidate
-    head = answer.record.by_block[answer.candidate.id]
-    top = headline("good", "Ready", in_a_sentence(answer), verdict=answer.verdict)
+    preflight = visit.preflight
+    assert preflight.record and preflight.candidate
+    head = preflight.record.by_block[preflight.candidate.id]
+    top = headline("good", "Ready", in_a_sentence(preflight), verdict=preflight.verdict)
     return [
-        element("div.headline", top, element("div.next", _mending(answer), _hand_over(visit))),
+        element("div.headline", top, element("div.next", _mending(preflight), _hand_over(visit))),
         review.overruled(visit),
         review.own_answers(visit),
-        _about_the_backup(answer, head),
-        _notes(answer),
+        _about_the_backup(preflight, head),
+        _notes(preflight),
         review.earlier_answers(visit),
-        _as_a_file(answer),
-        _details(answer, head),
+        _as_a_file(preflight),
+        _details(preflight, head),
     ]
 
 
-def _mending(answer: Preflight) -> Json | None:
-    if not answer.mended or not answer.candidate:
+def _mending(preflight: Preflight) -> Json | None:
+    if not preflight.mended or not preflight.candidate:
         return None
     changes = [
         change if change.after else change._replace(event="taken out")
-        for change in differences(answer.candidate.record, answer.mended.record)
+        for change in differences(preflight.candidate.record, preflight.mended.record)
         if change.event not in ("restamped", "renumbered")
     ]
     return element(
         "section",
-        element("h2", f"What your answers change in backup number {answer.candidate.highest_seq}"),
+        element("h2", f"What your answers change in backup number {preflight.candidate.highest_seq}"),
         change_list(changes),
         element("p.faint.small", "The message says that you authorise this, and marks it ", term("L1A"), "."),
     )
 
 
 def _hand_over(visit: Visit) -> list[Child]:
-    answer = visit.answer
-    if answer.unanswered_talk:
+    preflight = visit.preflight
+    if preflight.unanswered_talk:
         return [
-            talk.what_was_said(answer),
+            talk.what_was_said(preflight),
             element("h2.asking", "Was anything approved, revoked or refused there?"),
-            buttons(hand_over_button(answer, says_no=True), reply_button("Yes, I decided something", decided=True)),
+            buttons(hand_over_button(preflight, says_no=True), reply_button("Yes, I decided something", decided=True)),
         ]
-    is_a_file = answer.route == "upload"
+    is_a_file = preflight.route == "upload"
     return [
         is_a_file and element("p", "This one cannot be pasted. It goes to the next chat as a file."),
-        buttons(hand_over_button(answer)),
+        buttons(hand_over_button(preflight)),
         _answer_about_the_talk(visit),
     ]
 
 
 def _answer_about_the_talk(visit: Visit) -> Json | None:
     """Return the way back from a "No" that was given in this visit."""
-    for turn in visit.answer.talk.last_turns:
+    for turn in visit.preflight.talk.last_turns:
         click = visit.state.click_that_answered(turn.fingerprint)
         if click is not None and [answer.kind for answer in visit.state.answers[click]] == ["accept"]:
             return element("p.faint.small", "You said that nothing was decided after this backup. ", undo_button(click))
     return None
 
 
-def _about_the_backup(answer: Preflight, head: Backup) -> Json | None:
-    assert answer.record
+def _about_the_backup(preflight: Preflight, head: Backup) -> Json | None:
+    assert preflight.record
     block = head.original
     rows: list[tuple[str, Child]] = [
-        ("Record", [element("bdi", answer.record.name), _renaming(answer.record.name)]),
+        ("Record", [element("bdi", preflight.record.name), _renaming(preflight.record.name)]),
         ("From", chat_of(block.origin)),
         ("Last decision", block.summary and quoted(block.summary)),
     ]
-    if answer.mended:
+    if preflight.mended:
         return facts(*rows)  # what that decision changed may just have been put back
     asks_for = (block.data or {}).get("operator_action_required")
     rows.append(("It changed", change_list(_last_changes(head))))
@@ -104,12 +104,12 @@ def _renaming(name: str) -> Json:
     return folded("Rename", element("form", field, buttons(reply_button("Give it this name"))))
 
 
-def _notes(answer: Preflight) -> Json | None:
+def _notes(preflight: Preflight) -> Json | None:
     """Return what to know before going on: the core's notes, and the entries that are revoked or still open."""
-    assert answer.block
-    state = answer.block.record
+    assert preflight.block
+    state = preflight.block.record
     groups = [
-        [element("p", element("span.tag", label), note.message) for note in answer.findings if note.code == code]
+        [element("p", element("span.tag", label), note.message) for note in preflight.findings if note.code == code]
         for code, label in _SHOWN_NOTES.items()
     ]
     groups += [
@@ -117,7 +117,7 @@ def _notes(answer: Preflight) -> Json | None:
         [_tagged("is-warn", "Open conflict", entry) for entry in state["open_conflicts"] if is_standing(entry)],
         [_tagged("is-warn", "Blocks the work", entry) for entry in state["pending_decisions"] if is_standing(entry)],
     ]
-    rows = [element("li", _NOT_LIVE)] if any(note.code == "newer-abandoned" for note in answer.findings) else []
+    rows = [element("li", _NOT_LIVE)] if any(note.code == "newer-abandoned" for note in preflight.findings) else []
     for alike in groups:
         earlier, latest = alike[:-_MOST_ALIKE], alike[-_MOST_ALIKE:]
         rows += [element("li", note) for note in latest]
@@ -130,16 +130,16 @@ def _tagged(tone: str, label: str, entry: Json) -> Json:
     return element("p", element(f"span.tag.{tone}", label), quoted(text_of(entry), selector="bdi"))
 
 
-def _as_a_file(answer: Preflight) -> Json | None:
-    if answer.route != "paste":
+def _as_a_file(preflight: Preflight) -> Json | None:
+    if preflight.route != "paste":
         return None
     explanation = element("p.faint", "The next chat can also start from ", term("SESSION_STATE.json"), ".")
-    return folded("Upload a file instead", explanation, buttons(state_file_button(answer)))
+    return folded("Upload a file instead", explanation, buttons(state_file_button(preflight)))
 
 
-def _details(answer: Preflight, head: Backup) -> Json:
-    assert answer.block
-    notes = [note for note in answer.findings if note.code in _NEEDS_NO_ATTENTION]
-    rows = [f"{place(head.block.origin)} ({answer.block.id})"]
-    rows += [f"{note.message} ({note.code})" for note in (*notes, *answer.block.findings)]
+def _details(preflight: Preflight, head: Backup) -> Json:
+    assert preflight.block
+    notes = [note for note in preflight.findings if note.code in _NEEDS_NO_ATTENTION]
+    rows = [f"{place(head.block.origin)} ({preflight.block.id})"]
+    rows += [f"{note.message} ({note.code})" for note in (*notes, *preflight.block.findings)]
     return folded("Details", [element("p.technical", row) for row in rows])

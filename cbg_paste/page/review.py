@@ -44,37 +44,37 @@ _LONGEST_PROMPT = 400  # characters; a longer one is folded
 
 
 def screen(visit: Visit) -> list[Child]:
-    answer = visit.answer
-    answered_now = [one for one in answer.answered if visit.state.click_that_answered(one.id) is not None]
-    questions = [*answer.questions, *answered_now]
-    risky = next(filter(_may_lose_something, answer.questions), None)
-    asking = asking_the_old_chat(answer, "primary" if risky else "plain")
+    preflight = visit.preflight
+    answered_now = [one for one in preflight.answered if visit.state.click_that_answered(one.id) is not None]
+    questions = [*preflight.questions, *answered_now]
+    risky = next(filter(_may_lose_something, preflight.questions), None)
+    asking = asking_the_old_chat(preflight, "primary" if risky else "plain")
     if risky and asking:
         # An answer here may lose something, so the way that loses nothing comes first, after the reason for it.
-        others = len({question.says for question in answer.questions}) - 1
+        others = len({question.says for question in preflight.questions}) - 1
         heading = risky.says + (f" And {count(others, 'more thing')} to settle." if others else "")
         return [
-            element("div.headline", _top(answer, heading), asking),
+            element("div.headline", _top(preflight, heading), asking),
             element("h2.divider", "Or settle it here, without that chat"),
             _cards(visit, questions, is_titled=len({question.step for question in questions}) > 1 or others > 0),
             earlier_answers(visit),
         ]
-    left = len(answer.questions)
+    left = len(preflight.questions)
     heading = f"{'One thing' if left == 1 else count(left, 'thing')} to settle before the next chat."
-    top = element("div.headline", _top(answer, heading))
-    return [top, _cards(visit, questions), _keeping_everything(answer), asking, earlier_answers(visit)]
+    top = element("div.headline", _top(preflight, heading))
+    return [top, _cards(visit, questions), _keeping_everything(preflight), asking, earlier_answers(visit)]
 
 
-def _top(answer: Preflight, heading: str) -> Json:
-    assert answer.candidate
-    newest = f" is {number_and_day(answer.candidate)}, with {approvals_in(answer.candidate)}."
+def _top(preflight: Preflight, heading: str) -> Json:
+    assert preflight.candidate
+    newest = f" is {number_and_day(preflight.candidate)}, with {approvals_in(preflight.candidate)}."
     line = element("p", "Your newest usable ", term("backup"), newest)
-    return headline("warn", "On hold", heading, line, verdict=answer.verdict)
+    return headline("warn", "On hold", heading, line, verdict=preflight.verdict)
 
 
-def _keeping_everything(answer: Preflight) -> Json | None:
+def _keeping_everything(preflight: Preflight) -> Json | None:
     """Return the one button that restores all that the cards ask about, where there are several."""
-    questions = answer.questions
+    questions = preflight.questions
     if len({question.step for question in questions}) < 2 or not all(question.was for question in questions):
         return None
     keeping = reply_button("Keep everything", restore=[question.id for question in questions])
@@ -170,7 +170,7 @@ def _caption(question: Question) -> str:
 def _decided_in_talk(visit: Visit, question: Question) -> Json:
     adding = reply_button("Add to my record", accept=[question.id])
     only_approvals = element("p.faint.small", "If you revoked something, go on here, and tell the next chat so.")
-    form = talk.approvals_form(visit.answer.said_since, adding, more=only_approvals)
+    form = talk.approvals_form(visit.preflight.said_since, adding, more=only_approvals)
     going_on = reply_button(KINDS[question.kind].accept, accept=[question.id])
     click = visit.state.click_that_answered(question.step)
     return element(
@@ -225,7 +225,7 @@ def _other_ways(visit: Visit, questions: list[Question]) -> list[Child]:
 
 
 def _going_back(visit: Visit) -> Json | None:
-    head = visit.answer.record.head if visit.answer.record else None
+    head = visit.preflight.record.head if visit.preflight.record else None
     if head is None or head.parent is None:
         return None
     decision = head.original.summary
@@ -263,13 +263,13 @@ def _the_other_answer(question: Question) -> Json | None:
 
 def own_answers(visit: Visit) -> Json | None:
     """Return what was answered in this visit."""
-    own = [one for one in visit.answer.answered if visit.state.click_that_answered(one.id) is not None]
+    own = [one for one in visit.preflight.answered if visit.state.click_that_answered(one.id) is not None]
     return element("section.answers", element("h2", "Your answers"), _cards(visit, own)) if own else None
 
 
 def earlier_answers(visit: Visit) -> Json | None:
     """Return the remembered answers. They are folded, unless one passes over something that may be newer."""
-    earlier = [one for one in visit.answer.answered if visit.state.click_that_answered(one.id) is None]
+    earlier = [one for one in visit.preflight.answered if visit.state.click_that_answered(one.id) is None]
     if not earlier:
         return None
     summary = f"This goes by {count(len(earlier), 'answer')} that you gave earlier"
@@ -279,7 +279,7 @@ def earlier_answers(visit: Visit) -> Json | None:
 
 def overruled(visit: Visit) -> Json | None:
     """Return the questions that a pick passes over."""
-    rows = [element("li", element("p", one.says), _subject(one)) for one in visit.answer.overruled]
+    rows = [element("li", element("p", one.says), _subject(one)) for one in visit.preflight.overruled]
     if not rows:
         return None
     return element("section.card", element("h2", "By picking it, you go on despite this"), element("ul.notes", rows))

@@ -12,19 +12,19 @@ _ENCODINGS = {"utf-16-le": "UTF-16", "cp1252": "Western ANSI"}
 
 def screen_of(visit: Visit, comment: Json | None) -> Json:
     """Return the whole screen. `comment` is on the source that was given last."""
-    state, answer = visit.state, visit.answer
-    if answer.choices or state.tab == "records":
+    state, preflight = visit.state, visit.preflight
+    if preflight.choices or state.tab == "records":
         return element("div.screen", comment, choosing.screen(visit), _what_was_read(visit))
-    if state.purpose and not answer.candidate:
+    if state.purpose and not preflight.candidate:
         is_a_rebuild = state.purpose == "rebuild"
         return element("div.screen", no_backup.rebuild(visit) if is_a_rebuild else no_backup.fresh_install(visit))
-    if not answer.candidate:
+    if not preflight.candidate:
         return element("div.screen", _notices(visit, comment), no_backup.screen(visit), _what_was_read(visit))
     if state.tab == "record":
         return element("div.screen", _tabs(state.tab), document.screen(visit))
     if state.tab == "history":
         return element("div.screen", _tabs(state.tab), timeline.screen(visit))
-    body = ready.screen(visit) if answer.block else review.screen(visit)
+    body = ready.screen(visit) if preflight.block else review.screen(visit)
     return element("div.screen", _tabs("next"), _notices(visit, comment), body, _what_was_read(visit))
 
 
@@ -37,7 +37,7 @@ def _notices(visit: Visit, comment: Json | None) -> list[Child]:
     """Return each choice that shapes this screen, with the way to take it back."""
     state = visit.state
     notices: list[Child] = [choosing.way_to_the_others(visit), comment]
-    if visit.answer.record and not visit.answer.record.is_given and comment is None:
+    if visit.preflight.record and not visit.preflight.record.is_given and comment is None:
         notices.append(
             notice(element("p", "This is as it was last remembered. If a chat has gone on since, paste it."))
         )
@@ -57,7 +57,7 @@ def _notices(visit: Visit, comment: Json | None) -> list[Child]:
 
 def _what_was_read(visit: Visit) -> list[Child]:
     """Return what is worth knowing about the reading. A reader's note is shown, and what it skipped is folded."""
-    sources = visit.answer.report.sources
+    sources = visit.preflight.report.sources
     parts: list[Child] = []
     for note in dict.fromkeys(source.note for source in sources if source.note):
         names = listing((source.path for source in sources if source.note == note), 3)

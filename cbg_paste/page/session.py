@@ -44,7 +44,7 @@ class Session:
             screen = screen_of(visit, self._comment(order, visit))
         except Refused as refusal:
             return json.dumps({"refusal": sentence(str(refusal))})
-        zip_name = keeping.download_name(visit.answer, "zip") if visit.result.report.live else None
+        zip_name = keeping.download_name(visit.preflight, "zip") if visit.result.report.live else None
         return json.dumps({"screen": screen, "state": visit.state._asdict(), "zip_name": zip_name})
 
     def remember(self, order_text: str) -> str:
@@ -52,7 +52,7 @@ class Session:
         order = json.loads(order_text)
         visit = self._visit(order)
         assert self._folder
-        files = keeping.new_files(self._folder, visit.whole, visit.answer)
+        files = keeping.new_files(self._folder, visit.whole, visit.preflight)
         together = keeping.opened(self._folder_path, order["remembered"]["files"] | files, Report())
         return json.dumps({"files": files, "cards": choosing.remembered_cards(together.report)})
 
@@ -125,16 +125,16 @@ def _with_a_reply(visit: Visit, reply: Json) -> State:
 
 def _answers_to(visit: Visit, reply: Json) -> tuple[Answer, ...]:
     if "same_as" in reply:
-        assert visit.answer.record
-        return as_one_record([*records_named(reply["same_as"], visit.records, visit.whole), visit.answer.record])
+        assert visit.preflight.record
+        return as_one_record([*records_named(reply["same_as"], visit.records, visit.whole), visit.preflight.record])
     if "add" in reply:
         reply = reply | {"add": lines_of(reply["add"])}
         if not reply["add"]:
             raise Refused("not-an-approval", "write what you approved first")
     if not reply.get("name", "unchanged").strip():
         raise Refused("no-such-project", "write a name first")
-    answer = _decided(visit.state, visit.whole, visit.records, **reply).answer
-    assert answer
+    preflight = _decided(visit.state, visit.whole, visit.records, **reply).preflight
+    assert preflight
     # A pick is in the state, where it can be undone by itself.
-    of_the_pick = {(one.kind, one.ids) for one in visit.answer.new_answers}
-    return tuple(one for one in answer.new_answers if (one.kind, one.ids) not in of_the_pick)
+    of_the_pick = {(one.kind, one.ids) for one in visit.preflight.new_answers}
+    return tuple(one for one in preflight.new_answers if (one.kind, one.ids) not in of_the_pick)

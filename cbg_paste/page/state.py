@@ -53,9 +53,9 @@ class Visit(NamedTuple):
     result: Result  # the core's decision, on the chosen record alone
 
     @property
-    def answer(self) -> Preflight:
-        assert self.result.answer
-        return self.result.answer
+    def preflight(self) -> Preflight:
+        assert self.result.preflight
+        return self.result.preflight
 
 
 def lines_of(text: str) -> tuple[str, ...]:

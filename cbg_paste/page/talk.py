@@ -19,9 +19,9 @@ def own_turns(turns: Sequence[Said]) -> list[Said]:
     return [turn for turn in turns if turn.role != "assistant" and turn.text and APPROVES_NOTHING not in turn.text]
 
 
-def what_was_said(answer: Preflight) -> Json:
+def what_was_said(preflight: Preflight) -> Json:
     """Return all of the person's turns since the backup, whole, and how the chat ends."""
-    turns, own = answer.said_since, own_turns(answer.said_since)
+    turns, own = preflight.said_since, own_turns(preflight.said_since)
     is_theirs = all(turn.role == "user" for turn in own)
     parts: list[Child] = []
     if own:
@@ -31,7 +31,7 @@ def what_was_said(answer: Preflight) -> Json:
         parts.append(element("p.faint.small", "The chat ends with: “", element("bdi", _ending(turns[-1].text)), "”"))
     if len(turns) > len(own):
         parts.append(whole_talk(turns))
-    for chat in dict.fromkeys(chat_of(turn.origin) for turn in answer.unanswered_talk if not turn.text):
+    for chat in dict.fromkeys(chat_of(turn.origin) for turn in preflight.unanswered_talk if not turn.text):
         parts.append(element("p", f"After that backup, you said more in {chat}. Talk is never kept, so look there."))
     return element("div.talk", parts)
 

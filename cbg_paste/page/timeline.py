@@ -15,7 +15,7 @@ from cbg_paste.wording import count, sentence, seq_range
 
 
 def screen(visit: Visit) -> list[Child]:
-    record = visit.answer.record
+    record = visit.preflight.record
     assert record
     events = [placed.event for chat in record.loose_chats for placed in chat]
     steps = steps_of(record, [event for event in events if isinstance(event, Block)])

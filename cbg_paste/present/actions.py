@@ -18,12 +18,12 @@ from cbg_paste.wording import backup_name, chat_name, date_of, day, listing, quo
 _SCOPE = "Rebuild the record from the evidence at hand"
 
 
-def next_steps(result: Result, answer: Preflight) -> list[Action]:
+def next_steps(result: Result, preflight: Preflight) -> list[Action]:
     request = result.request
     same = request.with_its_answers()
-    if request.command == "next" and answer.record and result.is_saved:
+    if request.command == "next" and preflight.record and result.is_saved:
         # All is kept now, so the command needs neither the chat nor the answers. Copying it replaces the chat anyway.
-        same = Request("next", clipboard=True, project=answer.record.id, save=request.save)
+        same = Request("next", clipboard=True, project=preflight.record.id, save=request.save)
     if result.failed:
         return _after_a_failure(result.failed, request, same._replace(purpose=request.purpose, scope=request.scope))
     if request.purpose == "ask-again" and result.deliveries:
@@ -33,23 +33,23 @@ def next_steps(result: Result, answer: Preflight) -> list[Action]:
         return [Action("preflight", "When it has answered, go to its end, copy it all, and run", then)]
     if result.deliveries and not result.refusals:
         is_long = request.purpose == "paste" and len(result.message or "") > LONGEST_PASTE
-        if answer.block and is_long and not request.state:
-            return [Action("upload", "To upload the record instead", same._replace(state=place_for(answer)))]
+        if preflight.block and is_long and not request.state:
+            return [Action("upload", "To upload the record instead", same._replace(state=place_for(preflight)))]
         return []
-    if answer.block:
-        label = "To copy the message" if answer.route == "paste" else "To write the file to upload"
-        return [Action("hand-over", label, hand_over(same, answer))]
-    if answer.choices and answer.candidate:
-        return choosing_a_record(same._replace(copy=request.copy), answer.choices)
-    steps = _after_a_hold(answer, same) if answer.candidate else _with_no_backup(answer, same)
+    if preflight.block:
+        label = "To copy the message" if preflight.route == "paste" else "To write the file to upload"
+        return [Action("hand-over", label, hand_over(same, preflight))]
+    if preflight.choices and preflight.candidate:
+        return choosing_a_record(same._replace(copy=request.copy), preflight.choices)
+    steps = _after_a_hold(preflight, same) if preflight.candidate else _with_no_backup(preflight, same)
     return with_an_encoding(result) + steps
 
 
-def hand_over(request: Request, answer: Preflight) -> Request:
+def hand_over(request: Request, preflight: Preflight) -> Request:
     """Return the request that hands the record over as it stands, by the route that works."""
-    block = answer.mended or answer.candidate
+    block = preflight.mended or preflight.candidate
     if block and route(block) == "upload":
-        return request._replace(state=place_for(answer))
+        return request._replace(state=place_for(preflight))
     return request._replace(copy=True)
 
 
@@ -78,30 +78,30 @@ def about(record: Record) -> str:
     return f"“{record.name}” ({', '.join(filter(None, facts))})"
 
 
-def asking_again(answer: Preflight, request: Request) -> Action:
-    chat = chat_to_ask(answer)
+def asking_again(preflight: Preflight, request: Request) -> Action:
+    chat = chat_to_ask(preflight)
     label = f"If {the_chat(chat)} still answers, ask it for a new backup"
     return Action("ask-again", label, request._replace(purpose="ask-again", copy=True))
 
 
-def _after_a_hold(answer: Preflight, request: Request) -> list[Action]:
-    questions = answer.questions
+def _after_a_hold(preflight: Preflight, request: Request) -> list[Action]:
+    questions = preflight.questions
     kinds = {question.kind for question in questions}
-    steps = [_widened(request, answer)] if "left-out" in kinds else []
+    steps = [_widened(request, preflight)] if "left-out" in kinds else []
     if "unread" in kinds:
         steps.append(Action("retry", "Once it can be read", request))
     keeping = _keeping_everything(request, questions)
     steps += [step for step in keeping if not step.loses]
     if any(KINDS[kind].request for kind in kinds):
-        steps.append(asking_again(answer, request))
+        steps.append(asking_again(preflight, request))
     steps += [step for step in keeping if step.loses]
-    assert answer.candidate
-    as_it_stands = hand_over(request._replace(accept=(*request.accept, ALL)), answer)
-    label = f"To go on from {backup_name(answer.candidate.highest_seq)} as it stands"
+    assert preflight.candidate
+    as_it_stands = hand_over(request._replace(accept=(*request.accept, ALL)), preflight)
+    label = f"To go on from {backup_name(preflight.candidate.highest_seq)} as it stands"
     steps.append(
         Action("accept", label, as_it_stands, listing(dict.fromkeys(filter(None, map(loss, questions))), 4) or None)
     )
-    return steps + _going_back(answer, request, kinds)
+    return steps + _going_back(preflight, request, kinds)
 
 
 def _keeping_everything(request: Request, questions: tuple[Question, ...]) -> list[Action]:
@@ -135,40 +135,40 @@ def loss(question: Question) -> str | None:
     return None
 
 
-def _going_back(answer: Preflight, request: Request, kinds: set[str]) -> list[Action]:
+def _going_back(preflight: Preflight, request: Request, kinds: set[str]) -> list[Action]:
     """Return the way back to the backup before the head, if the head itself may be no true backup."""
-    head = answer.record.head if answer.record else None
+    head = preflight.record.head if preflight.record else None
     if head is None or head.parent is None or kinds.isdisjoint(("unsure", "pending", "garbled")):
         return []
-    before = answer._replace(candidate=head.parent.block, mended=None)
+    before = preflight._replace(candidate=head.parent.block, mended=None)
     going_back = hand_over(request._replace(pick=head.parent.block.id), before)
     loses = f"the decision {quote(head.original.summary, 60)}" if head.original.summary else "what it changed"
     return [Action("pick", f"To go back to {backup_name(head.parent.seq)}", going_back, loses)]
 
 
-def _widened(request: Request, answer: Preflight) -> Action:
+def _widened(request: Request, preflight: Preflight) -> Action:
     """Return the action that counts all of this record, or else everything."""
-    project = answer.record.id if answer.record and (request.conversation or request.since) else None
+    project = preflight.record.id if preflight.record and (request.conversation or request.since) else None
     wider = request._replace(project=project, conversation=None, since=None)
     return Action("widen", "To count what was left out", wider)
 
 
-def _with_no_backup(answer: Preflight, request: Request) -> list[Action]:
-    report = answer.report
+def _with_no_backup(preflight: Preflight, request: Request) -> list[Action]:
+    report = preflight.report
     if report.unread:
         return [Action("retry", "Once it can be read", request)]
     is_narrowed = bool(report.left_out or unexplained_signs(report.left_out_events))
-    steps = [_widened(request, answer)] if is_narrowed else []
+    steps = [_widened(request, preflight)] if is_narrowed else []
     if report.left_out and not report.blocks:
         return steps
-    if answer.choices:
-        return [*choosing_a_record(request, answer.choices)[:-1], *steps]
+    if preflight.choices:
+        return [*choosing_a_record(request, preflight.choices)[:-1], *steps]
     if report.events:
-        steps.insert(0, asking_again(answer, request))
+        steps.insert(0, asking_again(preflight, request))
     not_live = [block for block in report.blocks if block.accepted]
     if not_live:
         newest = max(not_live, key=lambda block: block.record["state_seq"])
-        picking = hand_over(request._replace(pick=newest.id), answer._replace(candidate=newest))
+        picking = hand_over(request._replace(pick=newest.id), preflight._replace(candidate=newest))
         steps.append(Action("pick", f"If you did approve {backup_name(newest.highest_seq)}", picking))
     steps.append(Action("export", "With an export (put in its name)", Request("scan", ("export.zip",))))
     if not (report.blocks or report.signs or is_narrowed):

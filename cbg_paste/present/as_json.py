@@ -37,11 +37,11 @@ def json_lines(result: Result, view: View) -> Iterator[str]:
 def _rest(result: Result, view: View) -> Iterator[tuple[str, object]]:
     left_out, command = result.report.left_out, result.request.command
     yield "left_out", {"blocks": len(left_out), "highest_seq": highest_seq(left_out)}
-    if result.request.is_a_preflight and result.answer:
-        yield "preflight", _preflight(result, result.answer)
-    elif command == "show" and result.answer:
-        block = shown_block(result.answer)
-        yield "preflight", _preflight(result, result.answer)
+    if result.request.is_a_preflight and result.preflight:
+        yield "preflight", _preflight(result, result.preflight)
+    elif command == "show" and result.preflight:
+        block = shown_block(result.preflight)
+        yield "preflight", _preflight(result, result.preflight)
         yield "record", block and {"block": block.id, "seq": block.highest_seq, **dict(chapters(block.record))}
     elif command == "scan":
         yield "groups", [_group(group) for group in result.groups]
@@ -62,9 +62,9 @@ def _action(action: Action) -> Json:
     return {**action._asdict(), "request": request}
 
 
-def _verdict(answer: Preflight) -> Json:
-    findings = [found._asdict() for found in answer.findings]
-    return {"verdict": answer.verdict, "block": answer.block and answer.block.id, "findings": findings}
+def _verdict(preflight: Preflight) -> Json:
+    findings = [found._asdict() for found in preflight.findings]
+    return {"verdict": preflight.verdict, "block": preflight.block and preflight.block.id, "findings": findings}
 
 
 def _record(record: Record) -> Json:
@@ -75,7 +75,12 @@ def _record(record: Record) -> Json:
 
 def _group(group: Group) -> Json:
     about = _record(group.record) if group.record else dict.fromkeys(("id", "name", "seq", "date"))
-    return {**about, "project": group.project, **_verdict(group.answer), "open_questions": len(group.answer.questions)}
+    return {
+        **about,
+        "project": group.project,
+        **_verdict(group.preflight),
+        "open_questions": len(group.preflight.questions),
+    }
 
 
 def _question(question: Question) -> Json:
@@ -97,18 +102,18 @@ def _match(match: Match) -> Json:
     return {"name": match.record, "today": match.today, "versions": versions}
 
 
-def _preflight(result: Result, answer: Preflight) -> Json:
+def _preflight(result: Result, preflight: Preflight) -> Json:
     return {
-        **_verdict(answer),
-        "route": answer.route,
-        "candidate": answer.candidate and answer.candidate.id,
-        "mended": answer.mended and answer.mended.data,
-        "questions": [_question(question) for question in answer.questions],
-        "answered": [_question(question) for question in answer.answered],
-        "of_record": answer.record and {**_record(answer.record), "new": not answer.record.is_kept},
-        "choices": [_record(record) for record in answer.choices],
+        **_verdict(preflight),
+        "route": preflight.route,
+        "candidate": preflight.candidate and preflight.candidate.id,
+        "mended": preflight.mended and preflight.mended.data,
+        "questions": [_question(question) for question in preflight.questions],
+        "answered": [_question(question) for question in preflight.answered],
+        "of_record": preflight.record and {**_record(preflight.record), "new": not preflight.record.is_kept},
+        "choices": [_record(record) for record in preflight.choices],
         "said_since": [
-            {"role": one.role, "text": one.text, "origin": _origin(one.origin)} for one in answer.said_since
+            {"role": one.role, "text": one.text, "origin": _origin(one.origin)} for one in preflight.said_since
         ],
         "message": result.message,
         "delivered": [

@@ -23,8 +23,8 @@ def view_of(result: Result) -> View:
         sentence = f"{rejected:,} of {count(len(blocks), 'block')} {verbs} only L1 recovery text."
     else:
         sentence = f"All {len(blocks):,} blocks are recovery sources."
-    if result.answer and result.answer.verdict == "hold":
-        headline = CODES[result.answer.findings[0].code].headline
+    if result.preflight and result.preflight.verdict == "hold":
+        headline = CODES[result.preflight.findings[0].code].headline
         sentence += f" But the pre-flight would hold: {headline[0].lower()}{headline[1:]}."
     view = parts.new_view(result, Styled("REJECTED", "bad") if rejected else Styled("ACCEPTED", "good"), sentence)
     listed = [block for block in blocks if block.origin.role != "tool"] or blocks

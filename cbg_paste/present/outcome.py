@@ -21,7 +21,7 @@ _MESSAGES = {
 _IS_LONG = "It is long, so ChatGPT may turn it into an attachment. If so, send that with its first line typed above."
 
 
-def show(view: View, result: Result, answer: Preflight) -> None:
+def show(view: View, result: Result, preflight: Preflight) -> None:
     view.section("outcome")
     for what, refusal in result.refusals:
         if refusal.code != "not-ready":  # the headline says so
@@ -39,32 +39,32 @@ def show(view: View, result: Result, answer: Preflight) -> None:
             view.advise(CODES[error.code].remedy)
         else:
             view.line(Styled(f"{'Wrote' if to else 'Copied'} {thing} to {where}.", "good"))
-    for sentence in advice(result, answer):
+    for sentence in advice(result, preflight):
         view.line(sentence)
-    if result.request.copy and result.message is None and answer.report.events:
+    if result.request.copy and result.message is None and preflight.report.events:
         view.line("The clipboard is as it was.")
 
 
-def advice(result: Result, answer: Preflight) -> list[str]:
+def advice(result: Result, preflight: Preflight) -> list[str]:
     """Return the sentences that say what to do with all that was delivered."""
     delivered = [delivery for delivery in result.deliveries if not delivery.error]
     steps = list(dict.fromkeys(_thing_and_step(result, delivery)[1] for delivery in delivered))
     if any(delivery.what == "message" for delivery in delivered):
         if result.request.purpose == "authorize-l1a":
-            steps.insert(0, _about_the_evidence(answer))
+            steps.insert(0, _about_the_evidence(preflight))
         elif result.request.purpose == "ask-again":
-            steps.insert(0, f"It is for {the_chat(chat_to_ask(answer))}.")
+            steps.insert(0, f"It is for {the_chat(chat_to_ask(preflight))}.")
         if len(result.message or "") > LONGEST_PASTE:
             steps.append(_IS_LONG)
     return steps
 
 
-def _about_the_evidence(answer: Preflight) -> str:
-    blocks = l1a_evidence(answer)
+def _about_the_evidence(preflight: Preflight) -> str:
+    blocks = l1a_evidence(preflight)
     if not blocks:
         return "It carries no evidence. Attach the old chat, or whatever you saved of it, to that message."
     names = (f"{backup_name(block.highest_seq)} from {chat_name(block.origin)}" for block in blocks)
-    usable = " The first is usable, and all of it stands, so you need no rebuild." if answer.candidate else ""
+    usable = " The first is usable, and all of it stands, so you need no rebuild." if preflight.candidate else ""
     return f"It carries, as evidence: {listing(names, 1000)}.{usable}"
 
 

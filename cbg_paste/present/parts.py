@@ -29,43 +29,44 @@ _TONES: dict[str, Tone] = {"ready": "good", "hold": "warn", "recovery-mode": "ba
 _AROUND = 50  # characters of a long line that are shown on each side of a fault
 
 
-def verdict(answer: "Preflight") -> Styled:
-    return Styled(answer.verdict.upper().replace("-", " "), _TONES[answer.verdict])
+def verdict(preflight: "Preflight") -> Styled:
+    return Styled(preflight.verdict.upper().replace("-", " "), _TONES[preflight.verdict])
 
 
-def in_a_sentence(answer: "Preflight") -> str:
+def in_a_sentence(preflight: "Preflight") -> str:
     """Return the one line to trust."""
-    if answer.block:
-        return _what_is_ready(answer, answer.block)
-    if not answer.candidate:
+    if preflight.block:
+        return _what_is_ready(preflight, preflight.block)
+    if not preflight.candidate:
         return "Nothing here can restore the record."
-    if answer.choices:
-        return f"These backups are of {count(len(answer.choices), 'record')}. Which one do you mean?"
-    others = len({question.says for question in answer.questions}) - 1
-    return answer.questions[0].says + (f" And {count(others, 'more thing')} to settle." if others else "")
+    if preflight.choices:
+        return f"These backups are of {count(len(preflight.choices), 'record')}. Which one do you mean?"
+    others = len({question.says for question in preflight.questions}) - 1
+    return preflight.questions[0].says + (f" And {count(others, 'more thing')} to settle." if others else "")
 
 
-def _what_is_ready(answer: "Preflight", block: Block) -> str:
-    record = answer.record
-    assert record and answer.candidate
-    head = record.by_block[answer.candidate.id]
+def _what_is_ready(preflight: "Preflight", block: Block) -> str:
+    record = preflight.record
+    assert record and preflight.candidate
+    head = record.by_block[preflight.candidate.id]
     when = date_of(head.original)
     approvals = count(sum(entry["status"] != "revoked" for entry in block.record["authorized_deltas"]), "approval")
-    facts = f"number {block.highest_seq}, {f'of {day(when)}, ' if when and not answer.mended else ''}with {approvals}"
-    if answer.mended:
+    dated = f"of {day(when)}, " if when and not preflight.mended else ""
+    facts = f"number {block.highest_seq}, {dated}with {approvals}"
+    if preflight.mended:
         return f"Your backup is mended: {facts}."
-    if answer.overruled or head is not record.backups[-1]:
+    if preflight.overruled or head is not record.backups[-1]:
         return f"You picked backup {facts}."
-    if answer.answered:
+    if preflight.answered:
         return f"Your newest backup stands as you answered: {facts}."
-    if _may_have_lost_a_newer_file(answer, head.seq):
+    if _may_have_lost_a_newer_file(preflight, head.seq):
         return f"The newest backup that is left is {facts}."
     return f"Your newest backup is complete: {facts}."
 
 
-def _may_have_lost_a_newer_file(answer: "Preflight", seq: int) -> bool:
+def _may_have_lost_a_newer_file(preflight: "Preflight", seq: int) -> bool:
     """Return whether the operator went on without a kept file whose name has a higher number."""
-    names = [file_name(source.path) for source in answer.report.sources if source.skipped == GIVEN_UP]
+    names = [file_name(source.path) for source in preflight.report.sources if source.skipped == GIVEN_UP]
     numbers = [re.match(r"seq-([0-9]+)", name) for name in names]
     return any(int(number[1]) > seq for number in numbers if number)
 

@@ -34,29 +34,29 @@ _ONLY_THE_LAST_TURNS = (
 
 
 def view_of(result: Result) -> View:
-    answer, purpose = result.answer, result.request.purpose
-    assert answer
+    preflight, purpose = result.preflight, result.request.purpose
+    assert preflight
     is_made = purpose != "paste" and result.message is not None
     if purpose == "fresh-install" and is_made and not result.failed:
         view = View(Styled("FRESH INSTALL", "good"), "The next chat starts a new record.")
     else:
-        view = View(parts.verdict(answer), _headline(result, answer))
-        parts.show_unread(view, answer.report)
-        _show_the_record(view, result, answer)
-        if not answer.candidate:
-            _show_recovery_mode(view, answer, in_full=not is_made)
-        _show_the_notes(view, answer)
-    parts.show_reading(view, result, always=not answer.report.blocks and not is_made)
-    outcome.show(view, result, answer)
-    view.actions = next_steps(result, answer) + _if_it_is_no_new_record(result, answer)
+        view = View(parts.verdict(preflight), _headline(result, preflight))
+        parts.show_unread(view, preflight.report)
+        _show_the_record(view, result, preflight)
+        if not preflight.candidate:
+            _show_recovery_mode(view, preflight, in_full=not is_made)
+        _show_the_notes(view, preflight)
+    parts.show_reading(view, result, always=not preflight.report.blocks and not is_made)
+    outcome.show(view, result, preflight)
+    view.actions = next_steps(result, preflight) + _if_it_is_no_new_record(result, preflight)
     return view
 
 
-def _headline(result: Result, answer: Preflight) -> str:
-    report, words = answer.report, parts.in_a_sentence(answer)
-    if answer.block and result.request.purpose == "ask-again":
-        words = f"Your newest is {backup_name(answer.block.highest_seq)}. The request asks the chat for a new one."
-    elif not answer.candidate and report.unread:
+def _headline(result: Result, preflight: Preflight) -> str:
+    report, words = preflight.report, parts.in_a_sentence(preflight)
+    if preflight.block and result.request.purpose == "ask-again":
+        words = f"Your newest is {backup_name(preflight.block.highest_seq)}. The request asks the chat for a new one."
+    elif not preflight.candidate and report.unread:
         words = "A source could not be read, and nothing else can restore the record."
     elif not report.blocks and report.left_out:
         words = "There are backups, but none in the part that you narrowed to."
@@ -68,23 +68,23 @@ def _headline(result: Result, answer: Preflight) -> str:
     return words
 
 
-def _show_the_record(view: View, result: Result, answer: Preflight) -> None:
+def _show_the_record(view: View, result: Result, preflight: Preflight) -> None:
     if result.request.command == "next":
-        _show_which_record(view, answer)
-    review.show_questions(view, answer, answer.questions)
-    if answer.overruled:
+        _show_which_record(view, preflight)
+    review.show_questions(view, preflight, preflight.questions)
+    if preflight.overruled:
         view.section("overruled")
         view.line(Styled("By picking this backup, you go on despite these:", "warn"))
-        review.show_questions(view, answer, answer.overruled, with_options=False)
-    if answer.block:
-        show_what_was_said(view, answer)
-        review.show_mending(view, answer)
-        _show_what_is_restored(view, answer, answer.block)
+        review.show_questions(view, preflight, preflight.overruled, with_options=False)
+    if preflight.block:
+        show_what_was_said(view, preflight)
+        review.show_mending(view, preflight)
+        _show_what_is_restored(view, preflight, preflight.block)
 
 
-def _show_which_record(view: View, answer: Preflight) -> None:
+def _show_which_record(view: View, preflight: Preflight) -> None:
     """Name the record, and say whether the chat that was copied has restored what was pasted into it."""
-    record = answer.record
+    record = preflight.record
     if record is None:
         return
     view.section("record")
@@ -123,9 +123,9 @@ def _has_a_reply(chat: order.Chat) -> bool:
     return any(placed.event.origin.role == "assistant" for placed in chat)
 
 
-def _if_it_is_no_new_record(result: Result, answer: Preflight) -> list[Action]:
+def _if_it_is_no_new_record(result: Result, preflight: Preflight) -> list[Action]:
     """Return the ways to rename a record that `next` has just made, or to say that it is an old one."""
-    saved, record = result.saved, answer.record
+    saved, record = result.saved, preflight.record
     if result.request.command != "next" or not saved or saved.error:
         return []
     if record is None or record.is_kept:
@@ -139,11 +139,11 @@ def _if_it_is_no_new_record(result: Result, answer: Preflight) -> list[Action]:
     return actions
 
 
-def show_what_was_said(view: View, answer: Preflight) -> None:
+def show_what_was_said(view: View, preflight: Preflight) -> None:
     """Show all of the operator's turns since the backup, whole, and how the chat ends."""
-    own = [said for said in answer.said_since if said.role != "assistant"]
-    unseen = [said for said in answer.unanswered_talk if not said.text]
-    if not answer.unanswered_talk:
+    own = [said for said in preflight.said_since if said.role != "assistant"]
+    unseen = [said for said in preflight.unanswered_talk if not said.text]
+    if not preflight.unanswered_talk:
         return
     view.section("said")
     if own:
@@ -152,7 +152,7 @@ def show_what_was_said(view: View, answer: Preflight) -> None:
             Styled(f"{'What you said' if is_the_operators else 'What was said'} since, which no backup has:", "warn")
         )
         _show_turns(view, own)
-        last = answer.said_since[-1]
+        last = preflight.said_since[-1]
         if last.role == "assistant" and not has_marker(last.text):  # a block or a sign is reported as what it is
             view.line(Styled("The chat ends with: ", "faint"), f"“{_its_end(last.text)}”", indent=1)
     for chat in dict.fromkeys(chat_name(said.origin) for said in unseen):
@@ -174,8 +174,8 @@ def _its_end(text: str, width: int = 200) -> str:
     return words if len(words) <= width else f"...{words[-width:]}"
 
 
-def _show_what_is_restored(view: View, answer: Preflight, block: Block) -> None:
-    head = answer.record.by_block[answer.candidate.id] if answer.record and answer.candidate else None
+def _show_what_is_restored(view: View, preflight: Preflight, block: Block) -> None:
+    head = preflight.record.by_block[preflight.candidate.id] if preflight.record and preflight.candidate else None
     assert head
     origin = head.original.origin
     address = origin.conversation.url if origin.conversation else None
@@ -192,10 +192,10 @@ def _show_what_is_restored(view: View, answer: Preflight, block: Block) -> None:
     changes = (
         [one for one in differences(head.parent.state, head.state) if not one.is_bookkeeping] if head.parent else []
     )
-    if head.parent and not changes and head.original.summary and not answer.mended:
+    if head.parent and not changes and head.original.summary and not preflight.mended:
         view.section("changed")
         view.line(Styled("That decision changed none of your approvals, conflicts or questions.", "warn"))
-    if changes and not answer.mended:
+    if changes and not preflight.mended:
         view.section("changed")
         view.line(Styled("What that decision changed:", "faint"))
         # An addition may be left for the history. A change to an earlier entry is always shown.
@@ -213,11 +213,11 @@ def _approvals(block: Block) -> str:
     return ", ".join([f"{statuses['persisted']:,} saved", *others])
 
 
-def _show_the_notes(view: View, answer: Preflight) -> None:
+def _show_the_notes(view: View, preflight: Preflight) -> None:
     view.section("notes")
-    skipped = len(answer.questions) + len(answer.overruled)
-    notes = [found for found in answer.findings[skipped:] if found.severity == "note" and found.code != "settled"]
-    own = [found for found in answer.block.findings if found.code not in _SHOWN_ELSEWHERE] if answer.block else []
+    skipped = len(preflight.questions) + len(preflight.overruled)
+    notes = [found for found in preflight.findings[skipped:] if found.severity == "note" and found.code != "settled"]
+    own = [found for found in preflight.block.findings if found.code not in _SHOWN_ELSEWHERE] if preflight.block else []
     for _, group in groupby([*notes, *sorted(own, key=lambda found: found.code)], key=lambda found: found.code):
         alike = list(group)
         most = 1 if alike[0] in own else _MOST_NOTES
@@ -226,17 +226,17 @@ def _show_the_notes(view: View, answer: Preflight) -> None:
         for note in alike[-most:]:
             is_last_of_more = len(alike) > most and note is alike[-1]
             view.line(*_note(note), f" ({len(alike) - most:,} more are like this.)" if is_last_of_more else "")
-    _show_earlier_answers(view, answer)
+    _show_earlier_answers(view, preflight)
 
 
-def _show_earlier_answers(view: View, answer: Preflight) -> None:
+def _show_earlier_answers(view: View, preflight: Preflight) -> None:
     """Count the remembered answers, and repeat those by which the operator passed over something that may be newer."""
-    given_now = {identity for given in answer.new_answers for identity in given.ids}
-    earlier = [question for question in answer.answered if question.id not in given_now]
+    given_now = {identity for given in preflight.new_answers for identity in given.ids}
+    earlier = [question for question in preflight.answered if question.id not in given_now]
     if not earlier:
         return
     view.line(Styled("Note: ", "warn"), f"This goes by {count(len(earlier), 'answer')} that you gave earlier.")
-    if any(question.kind == "typed" for question in answer.answered):
+    if any(question.kind == "typed" for question in preflight.answered):
         return  # the operator did not go on without it, but typed it
     passed_over = [one for one in earlier if one.kind in _MAY_BE_NEWER and one.answer == "accept"]
     for question in passed_over[-_MOST_NOTES:]:
@@ -248,9 +248,9 @@ def _note(found: Finding) -> list[Part]:
     return [Styled("Note: ", "warn"), words]
 
 
-def _show_recovery_mode(view: View, answer: Preflight, in_full: bool) -> None:
-    report = answer.report
-    for block in answer.maybe_newer[-_MOST_BLOCKS:]:
+def _show_recovery_mode(view: View, preflight: Preflight, in_full: bool) -> None:
+    report = preflight.report
+    for block in preflight.maybe_newer[-_MOST_BLOCKS:]:
         view.section("finding")
         view.line(Styled(sentence(f"{backup_name(block.highest_seq)} {what_is_wrong(block)}"), "strong"))
         faults = [
@@ -258,7 +258,7 @@ def _show_recovery_mode(view: View, answer: Preflight, in_full: bool) -> None:
             for one in parts.first_errors(block)
         ]
         view.table(faults)
-        review.advise_on_a_block(view, answer, block)
+        review.advise_on_a_block(view, preflight, block)
     if not in_full or (report.left_out and not report.blocks):
         return
     is_a_copy = any(source.format in ("text", "html") for source in report.sources)

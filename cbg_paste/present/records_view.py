@@ -39,9 +39,9 @@ def _row(record: Record, group: Group) -> list[Part]:
     if record.head is None:
         return [Styled(record.name, "strong"), Styled("none is usable", "bad"), "", ""]
     when = date_of(record.head.original)
-    questions = len(group.answer.questions)
+    questions = len(group.preflight.questions)
     open_questions = Styled(f"{questions:,}", "warn") if questions else "none"
-    newest = f"number {group.answer.mended.seq}, mended" if group.answer.mended else f"number {record.head.seq}"
+    newest = f"number {group.preflight.mended.seq}, mended" if group.preflight.mended else f"number {record.head.seq}"
     return [Styled(record.name, "strong"), newest, day(when) if when else "", open_questions]
 
 

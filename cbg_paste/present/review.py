@@ -25,16 +25,16 @@ def by_step(questions: Iterable[Question]) -> list[list[Question]]:
     return list(steps.values())
 
 
-def show_questions(view: View, answer: Preflight, questions: Sequence[Question], with_options: bool = True) -> None:
+def show_questions(view: View, preflight: Preflight, questions: Sequence[Question], with_options: bool = True) -> None:
     steps = by_step(questions)
     for step in steps[:_MOST_STEPS]:
-        show_step(view, answer, step, with_options)
+        show_step(view, preflight, step, with_options)
     if len(steps) > _MOST_STEPS:
         view.section("question")
         view.line(f"There are questions about {count(len(steps) - _MOST_STEPS, 'more step')}. Answer these first.")
 
 
-def show_step(view: View, answer: Preflight, step: Sequence[Question], with_options: bool = False) -> None:
+def show_step(view: View, preflight: Preflight, step: Sequence[Question], with_options: bool = False) -> None:
     """Show one step: what is the matter, each entry, and then where it happened."""
     view.section("question")
     said = view.sentence
@@ -46,7 +46,7 @@ def show_step(view: View, answer: Preflight, step: Sequence[Question], with_opti
         if with_options:
             _show_options(view, question)
     view.table([(Styled(title, "faint"), value) for title, value in _context(step[-1]) if value])
-    _advise(view, answer, step[0])
+    _advise(view, preflight, step[0])
 
 
 def show_entry(view: View, question: Question) -> None:
@@ -104,29 +104,29 @@ def _context(question: Question) -> list[tuple[str, str]]:
     ]
 
 
-def _advise(view: View, answer: Preflight, question: Question) -> None:
+def _advise(view: View, preflight: Preflight, question: Question) -> None:
     """Say how the trouble can be mended at its source, where that is more than the actions say."""
     block = question.about
     if question.kind == "unusable" and isinstance(block, Block):
         view.table([(Styled("Fault", "faint"), one.message) for one in parts.first_errors(block)])
-        advise_on_a_block(view, answer, block)
+        advise_on_a_block(view, preflight, block)
     elif question.kind in ("garbled", "not-restored"):
         view.advise(question.remedy)
 
 
-def advise_on_a_block(view: View, answer: Preflight, block: Block) -> None:
-    is_a_plain_copy = any(one.path == CLIPBOARD and one.format == "text" for one in answer.report.sources)
+def advise_on_a_block(view: View, preflight: Preflight, block: Block) -> None:
+    is_a_plain_copy = any(one.path == CLIPBOARD and one.format == "text" for one in preflight.report.sources)
     if block.has("truncated") and block.origin.path == CLIPBOARD and is_a_plain_copy:
         view.advise(_NO_HTML_SIDE)
     view.advise(CODES[block.errors[0]].remedy)
 
 
-def show_mending(view: View, answer: Preflight) -> None:
+def show_mending(view: View, preflight: Preflight) -> None:
     """Show how the mended backup differs from the newest one."""
-    if answer.mended and answer.candidate:
+    if preflight.mended and preflight.candidate:
         view.section("mending")
-        view.line(Styled(f"What your answers change in backup number {answer.candidate.highest_seq}:", "warn"))
-        for change in differences(answer.candidate.record, answer.mended.record):
+        view.line(Styled(f"What your answers change in backup number {preflight.candidate.highest_seq}:", "warn"))
+        for change in differences(preflight.candidate.record, preflight.mended.record):
             if change.after is None:
                 view.line(*change_in_words(change._replace(event="taken out")), indent=1)
             elif change.event not in ("restamped", "renumbered"):

@@ -41,10 +41,10 @@ def _title(group: Group) -> str:
 def _show_groups(view: View, groups: tuple[Group, ...]) -> None:
     tables = [[_row(chat) for chat in group.chats] for group in groups]
     for group, rows in zip(groups, tables, strict=True):
-        answer = group.answer
+        preflight = group.preflight
         view.section("project")
-        view.line(Styled(_title(group), "strong"), "  ", parts.verdict(answer))
-        view.line(parts.in_a_sentence(answer), indent=1)
+        view.line(Styled(_title(group), "strong"), "  ", parts.verdict(preflight))
+        view.line(parts.in_a_sentence(preflight), indent=1)
         view.table(rows)
     used = "".join(row[2] for rows in tables for row in rows)
     legend = [meaning for sign, meaning in _LEGEND.items() if sign in used]

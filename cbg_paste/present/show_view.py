@@ -54,31 +54,31 @@ def chapters(state: Json) -> Iterator[tuple[str, list[Json]]]:
 
 
 def view_of(result: Result) -> View:
-    answer = result.answer
-    assert answer
-    block = shown_block(answer)
-    view = View(parts.verdict(answer), parts.in_a_sentence(answer))
-    if block and answer.record:
+    preflight = result.preflight
+    assert preflight
+    block = shown_block(preflight)
+    view = View(parts.verdict(preflight), parts.in_a_sentence(preflight))
+    if block and preflight.record:
         when = date_of(block)
         as_of = f"As of {backup_name(block.highest_seq)}{f', {day(when)}' if when else ''}."
-        if answer.block:
-            view = View(Styled(answer.record.name, "strong"), as_of)
+        if preflight.block:
+            view = View(Styled(preflight.record.name, "strong"), as_of)
         else:
             view.sentence += f" So this may not be your true record. {as_of}"
     parts.show_unread(view, result.report)
     if block:
-        _show_the_record(view, block.record, [question.now for question in answer.questions])
+        _show_the_record(view, block.record, [question.now for question in preflight.questions])
     parts.show_reading(view, result, always=not block)
-    if answer.choices:
-        view.actions += choosing_a_record(result.request, answer.choices)[:-1]
-    elif not answer.block:
+    if preflight.choices:
+        view.actions += choosing_a_record(result.request, preflight.choices)[:-1]
+    elif not preflight.block:
         view.actions.append(Action("preflight", "Why, and what to do", result.request.again("preflight")))
     return view
 
 
-def shown_block(answer: Preflight) -> Block | None:
+def shown_block(preflight: Preflight) -> Block | None:
     """Return the backup whose record is shown. Of several records none is, until one is chosen."""
-    return None if answer.choices else answer.mended or answer.candidate
+    return None if preflight.choices else preflight.mended or preflight.candidate
 
 
 def _show_the_record(view: View, state: Json, in_question: list[Json | None]) -> None:

@@ -20,12 +20,12 @@ def view_of(event: Event, folder: str) -> View:
             view.line(Styled(f"NOT SAVED in {folder}: {event.details[0]}. Will keep trying.", "bad"))
         case "copied":
             _copied(view, event)
-        case "kept" if event.answer:
+        case "kept" if event.preflight:
             for path in event.details:
                 view.line(f"Kept as {path}", indent=1)
-            if event.answer.record and not event.answer.record.is_kept:
-                view.line(f"This is a new record: “{event.answer.record.name}”.", indent=1)
-            view.line(parts.verdict(event.answer), "  ", parts.in_a_sentence(event.answer))
+            if event.preflight.record and not event.preflight.record.is_kept:
+                view.line(f"This is a new record: “{event.preflight.record.name}”.", indent=1)
+            view.line(parts.verdict(event.preflight), "  ", parts.in_a_sentence(event.preflight))
         case "ended":
             if event.new:
                 view.line(Styled("Some blocks were never saved. Copy them again once there is room.", "bad"))

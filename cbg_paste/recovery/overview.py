@@ -14,7 +14,7 @@ class Group(NamedTuple):
 
     record: Record | None
     chats: list[list[Block]]
-    answer: Preflight
+    preflight: Preflight
 
     @property
     def project(self) -> str | None:
@@ -40,8 +40,8 @@ def by_record(report: Report) -> tuple[Group, ...]:
     groups = []
     for record, own in chats.items():
         blocks = tuple(block for chat in own.values() for block in chat)
-        answer = preflight_among(report._replace(blocks=blocks), records, [record] if record else [], Replies())
-        groups.append(Group(record, sorted(own.values(), key=lambda chat: -(last_active(chat) or 0)), answer))
+        preflight = preflight_among(report._replace(blocks=blocks), records, [record] if record else [], Replies())
+        groups.append(Group(record, sorted(own.values(), key=lambda chat: -(last_active(chat) or 0)), preflight))
     return tuple(sorted(groups, key=_recency, reverse=True))
 
 
