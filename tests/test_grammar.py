@@ -82,7 +82,7 @@ def test_changing_a_production_changes_the_answer(production, changed, text, bef
 
 LABELS = {"DELTA_LABEL": LABEL, "INLINE_LABEL": LABEL, "DRAFT_LABEL": DRAFT, "SAFE_LABEL": SAFE}
 BLOCKS = ["DELTA", "CUT_DELTA", "STATE"]
-KINDS = [*LABELS, *BLOCKS, "OBJECT", "TALK", "CAPTION", "YAML", "MANGLED", "BANNER", "HEADING", "RULE"]
+KINDS = [*LABELS, *BLOCKS, "OBJECT", "TALK", "ONE_LINE", "YAML", "MANGLED", "BANNER", "HEADING", "RULE"]
 KINDS += ["OPENING_FENCE", "CLOSING_FENCE"]
 
 

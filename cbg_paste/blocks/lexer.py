@@ -93,19 +93,19 @@ class Lexer:
         if self._banner_is_filled:
             self._banner = None
         self._words_start, self._content_end = None, talk.end
+        if self._previous in _OPENING_MARKS or self._previous == "DELTA_LABEL":
+            talk = self._as_other_content(talk)
+        if talk.type == "TALK" and self._is_one_line(talk):
+            talk = Token("ONE_LINE", talk.text, talk.start, talk.end)
         self._follows_an_object = False
         self._stacked.clear()
-        is_under_a_mark = self._previous in _OPENING_MARKS or self._previous == "DELTA_LABEL"
-        if is_under_a_mark:
-            talk = self._as_other_content(talk)
-        if self._is_a_caption(talk):
-            talk = talk._replace(type="CAPTION")
         return [talk]
 
-    def _is_a_caption(self, talk: Token) -> bool:
-        if talk.type != "TALK" or self._previous != "DELTA_LABEL" or self._label_is_framed:
-            return False
-        return bool(self._terminals["CAPTION"].fullmatch(talk.text))
+    def _is_one_line(self, talk: Token) -> bool:
+        """Return whether talk is a single line, where that matters: under a block, or under a delta label."""
+        is_under_a_block = self._follows_an_object and self._previous in _AT_REST
+        is_under_the_label = self._previous == "DELTA_LABEL" and not self._label_is_framed
+        return (is_under_a_block or is_under_the_label) and bool(self._terminals["ONE_LINE"].fullmatch(talk.text))
 
     def _end_of_an_unrelated_box(self, start: int, inside: int) -> int | None:
         """Return the end of the code box that opens here, if it stands amid talk and has none of CBG's words.
@@ -122,8 +122,9 @@ class Lexer:
         return None if has_marker(box) or re.search(_DO_NOT_SAVE, box) else fence.end()
 
     def _ends_in_the_foot_of_the_page(self) -> bool:
-        """Return whether all that follows the last object is the line that ChatGPT's page has under every chat."""
-        if not self._follows_an_object or not self._has_talk(len(self._text)):
+        """Return whether all that follows the last object or label is the line that ends ChatGPT's page."""
+        follows_either = self._follows_an_object or self._stacked
+        if not follows_either or not self._has_talk(len(self._text)):
             return False
         return bool(self._terminals["PAGE_FOOT"].match(self._text, self._words_start or 0))
 

@@ -10,6 +10,8 @@ from cbg_paste.protocol import DELTA_LABEL
 
 Shape = Literal["delta", "state"]
 
+ONE_LINE = "ONE_LINE"
+
 
 class Found(NamedTuple):
     """A block, before it is judged."""
@@ -134,7 +136,7 @@ class ReplyBuilder:
 
     def last_state(self, items: list[Any]) -> Blocks:
         _labels, *lead, _state, _end = items
-        return self.backup(items) if lead == ["caption"] else self.missing(items)
+        return self.backup(items) if lead == [ONE_LINE] else self.missing(items)
 
     def not_json(self, items: list[Any]) -> Blocks:
         labels, content, *rest = items
@@ -163,17 +165,34 @@ class ReplyBuilder:
 
     closed = far_draft
 
-    # ---- The rest only passes blocks on
+    def last_label(self, items: list[Any]) -> Any:
+        return items[0]
 
     def reply(self, items: list[Any]) -> Blocks:
+        blocks = _blocks(items)
+        if items and type(items[-1]) is Labels:
+            _labelled(blocks[-1:], items[-1], is_far=True)
+        return blocks
+
+    def transcript(self, items: list[Any]) -> Blocks:
+        if items and type(items[-1]) is Labels:
+            *above, labels = items[-3:]
+            if above and above[-1] == ONE_LINE:
+                above.pop()
+            _labelled(_blocks(above[-1:])[-1:], labels, is_far=True)
         return _blocks(items)
 
-    transcript = blocks = open = unused = reply
+    # ---- The rest only passes blocks on
+
+    def blocks(self, items: list[Any]) -> Blocks:
+        return _blocks(items)
+
+    open = unused = blocks
 
     def talk(self, items: list[Any]) -> str:
         """Keep nothing of talk but its kind, however much there is."""
-        is_a_caption = isinstance(items[0], Token) and items[0].type == "CAPTION"
-        return "caption" if is_a_caption else "talk"
+        is_one_line = isinstance(items[0], Token) and items[0].type == ONE_LINE
+        return ONE_LINE if is_one_line else "TALK"
 
 
 def _first(kind: type, items: list[Any]) -> Any:
