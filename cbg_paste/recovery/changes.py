@@ -156,7 +156,8 @@ class _Review:
     def _ask(self, kind: str, backup: Backup, was: Json | None, now: Json | None, detail: str = "") -> None:
         first_id = id_of_a_change(kind, was, now)
         self._times_asked[first_id] += 1
-        identity = id_of_a_change(kind, was, now, self._times_asked[first_id])
+        occurrence = self._times_asked[first_id]
+        identity = first_id if occurrence == 1 else id_of_a_change(kind, was, now, occurrence)
         question = self._trail.question(identity, kind, backup, was, now)
         self._keep(question._replace(detail=detail, answer=self._replies.get(identity)), backup)
 

@@ -18,17 +18,18 @@ class EntryList(NamedTuple):
     key: str
     noun: str  # what one of its entries is called
     words_field: str
-
-    @property
-    def id_field(self) -> str:
-        return STATE_LISTS[self.key]
+    id_field: str
 
 
-APPROVALS = EntryList("authorized_deltas", "approval", "scope")
-CONFLICTS = EntryList("open_conflicts", "conflict", "description")
-PENDING_QUESTIONS = EntryList("pending_decisions", "decision", "question")
-SOURCES = EntryList("active_l0_sources", "source", "source_id")
-ARTIFACTS = EntryList("last_persistent_artifacts", "artifact", "artifact_id")
+def _entry_list(key: str, noun: str, words_field: str) -> EntryList:
+    return EntryList(key, noun, words_field, STATE_LISTS[key])
+
+
+APPROVALS = _entry_list("authorized_deltas", "approval", "scope")
+CONFLICTS = _entry_list("open_conflicts", "conflict", "description")
+PENDING_QUESTIONS = _entry_list("pending_decisions", "decision", "question")
+SOURCES = _entry_list("active_l0_sources", "source", "source_id")
+ARTIFACTS = _entry_list("last_persistent_artifacts", "artifact", "artifact_id")
 
 LISTS = (APPROVALS, CONFLICTS, PENDING_QUESTIONS, SOURCES, ARTIFACTS)
 OPERATORS_LISTS = (APPROVALS, CONFLICTS, PENDING_QUESTIONS)  # what the operator decided; the other two are bookkeeping
@@ -80,7 +81,7 @@ def text_of(entry: Json) -> str:
 
 def words_of(entry: Json) -> str:
     """Return what an entry says, in the form in which it is compared."""
-    return plain(text_of(entry))
+    return plain(entry[list_of(entry).words_field])
 
 
 def is_revoked(entry: Json) -> bool:
@@ -96,7 +97,8 @@ def is_standing(entry: Json) -> bool:
 
 def meaning(entry: Json) -> str:
     """Return what an entry means, whatever its id, time and target. Two entries with one meaning are the same."""
-    return f"{list_of(entry).noun} {is_standing(entry)} {words_of(entry)}"
+    entry_list = list_of(entry)
+    return f"{entry_list.noun} {is_standing(entry)} {plain(entry[entry_list.words_field])}"
 
 
 def is_retargeted(before: Json, after: Json) -> bool:
