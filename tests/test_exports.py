@@ -123,6 +123,11 @@ def test_a_later_chat_with_no_backup_that_names_a_higher_seq_stops_its_record():
     assert preflight(scanned(later, RULES, SOUP)).verdict == "hold"
 
 
+def test_a_chat_that_quotes_an_export_beside_its_own_backup_is_read():
+    report = check_text(chat(f"The export starts with {EXPORT}", delta(3)))
+    assert (report.unread, report.blocks[-1].seq) == ((), 3)
+
+
 def test_an_unpacked_export_with_a_state_file_beside_it(write):
     for name, content in {"conversations.json": EXPORT, "SESSION_STATE.json": pretty(state(3)), **ACCOUNT}.items():
         folder = write(f"export/{name}", content).parent
@@ -322,6 +327,7 @@ LONG = json.dumps([RULES, *(conversation(os.urandom(500).hex(), "x") for _ in ra
         "only the last bracket is missing": ("conversations.json", LONG[:-1], [1, 2], "cut short"),
         "cut inside a backup": ("conversations.json", EXPORT[: EXPORT.rindex("AD-2")], [1, 2], "cut short"),
         "a later chat is corrupt": ("conversations.json", LONG.replace('"x"', "x", 1), [1, 2], "corrupt"),
+        "a comment above the export": ("copy.json", f"// saved\n{EXPORT}", [], "other text around it"),
         "an empty export": ("conversations.json", "", [], "empty"),
         "an error page saved as the export": ("conversations.json", "<html>Link expired</html>", [], "not JSON"),
         "an empty state file": ("SESSION_STATE.json", "", [], "empty"),

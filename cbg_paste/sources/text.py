@@ -4,9 +4,9 @@ import re
 
 from cbg_paste.encoding import to_text
 from cbg_paste.markers import has_marker
-from cbg_paste.material import has_a_block_in_a_cell, has_a_block_in_the_open
+from cbg_paste.material import has_a_block_in_a_cell, has_a_block_in_a_string, has_a_block_in_the_open
 from cbg_paste.model import Message, Origin, Source
-from cbg_paste.sources.base import File, OpenFile, ReaderOutput, Unreadable
+from cbg_paste.sources.base import FIRST_CHUNK, File, OpenFile, ReaderOutput, Unreadable
 from cbg_paste.sources.exports.contents import holds_conversations
 
 _EMPTY = "it is empty, so if it should hold a chat, save that again"
@@ -40,6 +40,8 @@ def read_plain(file: File, data: bytes) -> ReaderOutput:
 
     if _has_a_marker_in_utf16(data):
         raise Unreadable("not-read-whole", "a part of it is UTF-16, and holds a block; copy that part into a new file")
+    if _is_an_export_under_other_text(data):
+        raise Unreadable("not-read-whole", "it is an export with other text around it; give the export's own file")
     if _ends_inside_a_json_line(data):
         raise Unreadable("damaged", "its last line is cut short; save or download it again")
     is_inside_another = file.depth > 0 or file.is_incidental
@@ -51,6 +53,14 @@ def _has_a_marker_in_utf16(data: bytes) -> bool:
     if b"\0" not in data:
         return False
     return has_marker(b"".join(re.findall(rb"([^\0])\0", data)))
+
+
+def _is_an_export_under_other_text(data: bytes) -> bool:
+    """Return whether a comment or a code fence kept an export from being read as one, which hides all of its blocks."""
+    head = data[:FIRST_CHUNK]
+    if b'"mapping"' not in head and b'"chat_messages"' not in head:
+        return False
+    return has_a_block_in_a_string(data) and not has_a_block_in_the_open(data)
 
 
 def _ends_inside_a_json_line(data: bytes) -> bool:

@@ -1,7 +1,7 @@
 """Cuts a stream of JSON into its records, a chat at a time, without decoding them.
 
 The work is to find where each record ends. `json` can say that, but only by building all of the record's objects.
-msgspec runs over a value ten times as fast, and tells its end only in the words with which it refuses whatever follows.
+msgspec runs over a value five times as fast, and tells its end only in the words with which it refuses what follows.
 So this module reads that one error message. `tests/test_libraries.py` fails if msgspec changes it.
 """
 
