@@ -246,6 +246,7 @@ def test_passing_over_unrelated_code_changes_no_answer(role, monkeypatch):
     boxes = [
         '```python\nx = {"days": loan.days}\n```',
         '```\n{"a": 1}\n```',
+        '```python x = {"days": loan.days} ```',
         f"```\n{DO_NOT_SAVE}\n```",
         "```\n---\n```",
     ]

@@ -19,7 +19,7 @@ _AT_REST = ("", "DELTA", "STATE", "CLOSING_FENCE", "RULE")  # after these, no la
 _NO_OBJECT = re.compile(r"\{(?:(?!\n    )\s*+\{|\w++[{}])")  # "{{" or "{name}"
 _MAY_GO_ON = re.compile(r",|\s*[}\]]")  # after a closing brace
 _END_OF_A_BOX = r"[\s>]*+(?:```|~~~|\Z)"
-_NEXT_FENCE = r"(?m)```(?P<closing>(?<=\n```)$)?|~~~"
+_NEXT_FENCE = r"(?m)(?P<closing>```$)|```|~~~"
 _DO_NOT_SAVE = r"(?ai)do.not.save"
 _CODE_HEADER_SIZE = 100  # the most that a copied page may have between the label and its YAML
 
