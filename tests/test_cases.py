@@ -28,5 +28,6 @@ def test_the_whole_report(cli, case, tmp_path):
     if os.name == "nt":  # its shells take other quotes, and its errors have other words
         expected = expected.replace("no such file or directory", re.sub(r"\.$", "", ctypes.FormatError(2).lower()))
         expected = re.sub(r"(?m)(?<=[^$] cbg-paste ).*", lambda command: command[0].replace("'", '"'), expected)
+        expected = re.sub(r"(backup-[\w-]+)/(SESSION_STATE.json)", r'"\1\\\2"', expected).replace("kept/", "kept\\")
     assert shown
     assert "\n".join(shown) == expected

@@ -107,6 +107,6 @@ def test_a_changed_value_is_neither_handed_over_nor_kept(cli, write, tmp_path):
     text = from_powershell(saying("A résumé"))
     done = cli("preflight", "--message", "-", "--save", "kept", stdin=text)
     assert (done.returncode, done.stdout, "PowerShell" in done.stderr) == (2, "", True)
-    assert list(tmp_path.glob("kept/*")) == []
+    assert list(tmp_path.glob("kept/seq-*")) == []
     assert "PowerShell" in cli("preflight", "--message", "-", stdin=from_powershell(saying("A café"))).stderr
     assert cli("check", write("chat.txt", text)).returncode == 0

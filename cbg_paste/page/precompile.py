@@ -15,7 +15,12 @@ from cbg_paste.folders import cache_folder
 from cbg_paste.page.session import Session
 from cbg_paste.page.state import Tab
 
-_NOT_FOR_THE_PAGE = ("cbg_paste.cli", "cbg_paste.__main__", "cbg_paste.sources.clipboard")
+_NOT_FOR_THE_PAGE = (
+    "cbg_paste.cli",
+    "cbg_paste.__main__",
+    "cbg_paste.sources.clipboard.system",
+    "cbg_paste.sources.clipboard.helper",
+)
 _NEVER_NEEDED = (  # of the standard library: for developers, servers and terminals
     *("_pyrepl", "pdb", "bdb", "doctest", "pydoc", "unittest", "pickletools", "profile", "pstats", "trace", "optparse"),
     *("multiprocessing", "xmlrpc", "wsgiref", "imaplib", "smtplib", "ftplib", "poplib", "socketserver", "sqlite3"),
