@@ -44,6 +44,12 @@ CUT_EARLY = reply(pretty(delta(3))[:60])
 OTHER_3 = step(3, "Ban smoking", scoped(3, "Ban smoking", 2))
 
 
+def test_a_decision_on_offer_is_told_from_an_entry_that_was_read():
+    texts = (CUT_LATE, reply(pretty(delta(3)).partition('"current_state"')[0]))
+    offers = [preflight(check_text(chat(delta(2), text))).questions[0] for text in texts]
+    assert [(offer.was["scope"], offer.offers_a_decision) for offer in offers] == [(SATURDAY, False), (SATURDAY, True)]
+
+
 def user(text):
     return f"You said:\n{text}\nChatGPT said:\nI see.\n"
 

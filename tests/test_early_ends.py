@@ -1,5 +1,6 @@
 """A file that visibly lacks its end stops the verdict. One that only ends in an unusual way does not."""
 
+import base64
 import csv
 import io
 import json
@@ -18,6 +19,8 @@ REPLY = reply(delta(1))
 TABLE = saved_as.csv(REPLY)
 LINES = f"{json.dumps(delta(1))}\n{json.dumps(delta(2))}\n".encode()
 ZEROS = bytes(5000)
+BASE64_MAIL = b"From: a@example.org\nMIME-Version: 1.0\nContent-Type: text/plain\nContent-Transfer-Encoding: base64\n\n"
+BASE64_MAIL += base64.encodebytes(f"{REPLY}{'More talk. ' * 30}".encode())
 
 CUT = {
     "inside a quoted cell": ("chat.csv", TABLE + b'assistant,"Recor'),
@@ -28,6 +31,8 @@ CUT = {
     "likewise under another name, with a line end added": ("backups.txt", LINES + b'{"ty\n'),
     "inside a list of blocks": ("backups.json", json.dumps([delta(1)])[:-1] + ', {"ty'),
     "inside such a list in an object": ("backups.json", json.dumps({"all": [delta(1)]})[:-2] + ", "),
+    "inside a word of a page": ("chat.html", f"<html><body><pre>{REPLY}</pre><p>I approve ru"),
+    "inside a line of base64": ("chat.eml", BASE64_MAIL.rstrip(b"=\n").rpartition(b"\n")[0][:-8]),
     "a text in zeros": ("chat.txt", saved_as.text(REPLY) + ZEROS),
     "a text of any name in zeros": ("chat", saved_as.text(REPLY) + ZEROS),
     "UTF-16 in zeros": ("chat.txt", saved_as.utf16(REPLY) + ZEROS),
@@ -38,6 +43,8 @@ CUT = {
     "a document that is all zeros": ("chat.docx", ZEROS),
 }
 WHOLE = {
+    "a page with no closing tags": ("chat.html", f"<html><body><pre>{REPLY}</pre><p>That is all.\n"),
+    "a mail in base64": ("chat.eml", BASE64_MAIL),
     "a table with no last line end": ("chat.csv", TABLE.rstrip()),
     "a table with a stray quote in a cell": ("chat.csv", TABLE + b'user,A 5" shelf'),
     "a table with a line under it": ("chat.csv", TABLE + b"Exported today\r\n"),

@@ -86,7 +86,7 @@ def test_an_answer_outlasts_a_new_source_but_does_not_answer_its_question(visit)
 
 
 def test_what_a_sign_was_about_can_be_typed(visit):
-    visit.paste(MOVED_ON).unfold("Type what I approved")
+    visit.paste(MOVED_ON)
     assert "Write what you approved first" in visit.press("Add to my record").text
     visit.page.get_by_label("What you approved").focus()
     assert visit.paste("Close on Mondays").sources == ["Paste 1"]  # a paste into a field is no source
@@ -125,11 +125,23 @@ def test_no_copies_the_message_and_is_only_about_the_talk_that_was_shown(visit, 
 def test_yes_is_a_hold_that_ticking_ends(visit):
     assert visit.paste(TALKED).press("Yes").verdict == "hold"
     assert "approves nothing" in visit.copied_by("Copy a request")
-    for line in ("Thanks.", FOUR, "Thanks."):
-        visit.page.get_by_role("checkbox", name=line).click()
+    assert visit.page.get_by_role("checkbox", name="Thanks.").count() == 0  # it does not say what was approved
+    for _ in range(3):
+        visit.page.get_by_role("checkbox", name=FOUR).click()
     assert approvals_in(visit.press("Add to my record").copied_by("Copy the message"))[2:] == [FOUR]
     assert visit.press("Undo").verdict == "hold"
     assert "Was anything approved" in visit.press("Undo").text
+
+
+def test_what_is_ticked_outlasts_a_look_at_the_record(visit):
+    visit.paste(TALKED).press("Yes").page.get_by_role("checkbox", name=FOUR).check()
+    page = visit.tab("Record").tab("Next step").page
+    assert page.get_by_label("What you approved, one").input_value() == FOUR
+    assert page.get_by_role("checkbox", name=FOUR).is_checked()
+
+
+def test_going_on_after_a_yes_says_to_tell_the_next_chat(visit):
+    assert "Tell the next chat" in visit.paste(TALKED).press("Yes").press("Go on without it").text
 
 
 # No backup at all

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from conftest import ROOT
 from made_up import (
     CONFLICT,
     DRAFT,
@@ -17,6 +18,7 @@ from made_up import (
     paste,
     pretty,
     reply,
+    scoped,
     state,
     step,
 )
@@ -258,3 +260,19 @@ def test_a_long_rewording_is_never_cut_short(cli):
 def test_a_copy_with_no_backup_is_told_why_and_offered_the_request(cli):
     shown = cli("preflight", stdin=chat("Noted.", "Noted again.")).stdout
     assert ("keeps only the last few turns" in shown, "--ask-again" in shown) == (True, True)
+
+
+def test_a_damaged_zip_and_its_member_are_one_step(write):
+    export = (ROOT / "samples/export.zip").read_bytes()
+    report = check(write("chat.txt", chat(delta(9, 3))), write("export.zip", export[:300]))
+    steps = [question.step for question in preflight(report).questions if question.kind == "unread"]
+    assert (len(steps), len(set(steps))) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [delta(1, active_l0_sources=[]), scoped(1, "Open the cafÃ©"), scoped(1, "Tea &amp; cake"), guide_form(1, True)],
+    ids=["no sources", "misread letters", "entities", "approval pending"],
+)
+def test_check_warns_of_each_hold_that_one_backup_can_have(cli, value):
+    assert "But the pre-flight would hold" in cli("check", stdin=reply(value)).stdout

@@ -6,6 +6,7 @@ from typing import IO, TYPE_CHECKING, Literal, NamedTuple
 
 import cbg_paste
 from cbg_paste.app.request import FRONT_END, Delivery, Request, Result
+from cbg_paste.judge.garbling import garbled_values
 from cbg_paste.model import Refused, Report, Said
 
 if TYPE_CHECKING:
@@ -69,10 +70,21 @@ def decide(request: Request, report: Report, is_idle: bool = False) -> Result:
         result = result._replace(groups=by_record(report))
     if request.command == "history":
         return _with_history(result)
-    if request.command in ("scan", "records") or (request.command == "check" and result.outcome != "yes"):
+    if request.command in ("scan", "records"):
         return result
+    if request.command == "check" and (result.outcome != "yes" or _is_one_sound_backup(report)):
+        return result  # it runs the pre-flight only to warn of a hold
     preflight = _preflight(request, report)
     return result._replace(preflight=preflight) if result.is_idle else _with_hand_over(result, preflight)
+
+
+def _is_one_sound_backup(report: Report) -> bool:
+    """Return whether a report is one flawless block and talk. That cannot hold, and is the usual paste."""
+    marks = [event for event in report.events if not isinstance(event, Said)]
+    if len(marks) != 1 or report.left_out_events or report.answers:
+        return False
+    (block,) = report.blocks
+    return not (block.findings or block.origin.doubt or garbled_values(block))
 
 
 def _says_what_it_wants(request: Request) -> bool:

@@ -10,6 +10,10 @@ from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import count, listing
 
 _MOST_TITLES = 3
+_NOT_LISTED = (
+    "Is your Project not here? Then none of its chats in this export has a backup. "
+    "Press “Start over”, and paste its newest chat."
+)
 
 
 def screen(visit: Visit) -> list[Child]:
@@ -25,6 +29,7 @@ def screen(visit: Visit) -> list[Child]:
         element("div.headline", top),
         unread and element("p.notice", f"A record may be missing here, since this could not be read: {unread}."),
         element("div.records", cards),
+        any(source.conversations for source in report.sources) and element("p.faint.small", _NOT_LISTED),
         is_asked and report is visit.preflight.report and buttons(joining),
     ]
 

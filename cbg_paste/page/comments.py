@@ -21,7 +21,9 @@ def on_the_last_source(visit: Visit, paths: list[str], last: Report) -> Json | N
         apart = is_all_remembered and go_button("It is of another record", "quiet", is_apart=True, record=None)
         return _saying(f"There is no backup in {name}.", apart, removing)
     ids = {block.id for block in last.blocks}
-    if visit.records and ids.isdisjoint(block.id for block in visit.preflight.report.blocks):
+    shown = visit.preflight.report
+    is_in_use = not {event.origin.thread for event in shown.events}.isdisjoint(one.origin.thread for one in last.events)
+    if visit.records and not is_in_use and ids.isdisjoint(block.id for block in shown.blocks):
         return _of_another_record(visit, name, ids)
     own = set(map(id, last.blocks))
     if ids <= {block.id for block in visit.whole.blocks if id(block) not in own}:

@@ -42,8 +42,8 @@ def quoted(*children: Child, selector: str = "p") -> Json:
     return element(f"{selector}.quoted", *children, dir="auto")
 
 
-def folded(summary: str, *children: Child) -> Json:
-    return element("details", element("summary", summary), *children)
+def folded(summary: str, *children: Child, is_open: bool = False) -> Json:
+    return element("details", element("summary", summary), *children, is_open=is_open)
 
 
 def facts(*rows: tuple[str, Child]) -> Json | None:

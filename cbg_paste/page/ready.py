@@ -11,6 +11,7 @@ from cbg_paste.present.parts import in_a_sentence
 from cbg_paste.recovery.backups import Backup
 from cbg_paste.recovery.differences import Change, differences
 from cbg_paste.recovery.entries import is_standing, text_of
+from cbg_paste.recovery.questions import TELL_THE_NEXT_CHAT
 from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import place
 
@@ -63,6 +64,7 @@ def _hand_over(visit: Visit) -> list[Child]:
         ]
     is_a_file = preflight.route == "upload"
     return [
+        any(one.kind == "decided" for one in preflight.answered) and element("p", TELL_THE_NEXT_CHAT),
         is_a_file and element("p", "This one cannot be pasted. It goes to the next chat as a file."),
         buttons(hand_over_button(preflight)),
         _answer_about_the_talk(visit),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from cbg_paste.model import Block, Json, Source
+from cbg_paste.model import Block, Json, Said, Source
 from cbg_paste.page import faults, talk
 from cbg_paste.page.elements import (
     Child,
@@ -31,7 +31,7 @@ from cbg_paste.page.phrases import (
 )
 from cbg_paste.page.state import Visit
 from cbg_paste.recovery.entries import id_of, plain, text_of, words_of
-from cbg_paste.recovery.questions import KINDS, Question
+from cbg_paste.recovery.questions import KINDS, ONLY_ADDS, Question
 from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import chat_name, count
 
@@ -147,6 +147,7 @@ def _open(visit: Visit, question: Question) -> Json:
     return element(
         "div.question",
         subject and element("div.subject", element("p.caption", _caption(question)), subject),
+        question.offers_a_decision and element("p.faint.small", ONLY_ADDS),
         buttons(
             faults.ways_to_read(visit, question.about),
             question.can_restore and reply_button(kind.restore, restore=[question.id]),
@@ -162,6 +163,8 @@ def _caption(question: Question) -> str:
     if was and now:
         is_from_elsewhere = question.in_order[0] is now
         return f"{name_of(now)} changed" + (" there, but not in your record" if is_from_elsewhere else "")
+    if question.offers_a_decision:
+        return "Its decision, which no approval in your record has"
     if was:
         return f"{noun_of(was)} missing from your record"
     return f"{name_of(now)}, now in your record" if now else "In the chat"
@@ -216,7 +219,10 @@ def _other_ways(visit: Visit, questions: list[Question]) -> list[Child]:
     if first.kind in _MAY_BE_TYPED:
         unreadable = [question.id for question in questions if not question.can_restore]
         adding = reply_button("Add to my record", accept=unreadable)
-        ways.append(folded("Type what I approved", talk.approvals_form((), adding)))
+        # With nothing to restore, typing is the only answer here that keeps what was decided.
+        said = [Said("user", first.prompt, first.origin, "")] if first.prompt and first.origin else []
+        form = talk.approvals_form(said, adding)
+        ways.append(folded("Type what I approved", form, is_open=first.kind == "sign"))
     if any(question.kind in _ABOUT_THE_HEAD for question in questions):
         ways.append(_going_back(visit))
     if is_unusable and isinstance(about, Block):

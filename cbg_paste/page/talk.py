@@ -7,10 +7,12 @@ from cbg_paste.model import Json, Said
 from cbg_paste.page.elements import Child, buttons, element, folded, quoted
 from cbg_paste.page.phrases import chat_of
 from cbg_paste.protocol import APPROVES_NOTHING
+from cbg_paste.recovery.entries import tokens
 from cbg_paste.recovery.verdict import Preflight
 
 _SPEAKERS = {"user": "You", "assistant": "ChatGPT"}
 _ENDING = 200  # characters of the chat's last reply
+_FEWEST_WORDS = 3  # of a line to tick. "Yes, approved." does not say what was
 _LONGEST_TICK = 200  # characters; a longer line is offered sentence by sentence
 
 
@@ -48,7 +50,9 @@ def _ending(text: str) -> str:
 
 def approvals_form(turns: Sequence[Said], send: Json, typed: str = "", more: Child = None) -> Json:
     """Return a form for approvals. Ticking one of the person's lines puts it in the field, to be edited there."""
-    lines = dict.fromkeys(line for turn in own_turns(turns) for line in _lines_to_tick(turn.text))
+    own = own_turns(turns)
+    own = [turn for turn in own if turn.role == "user"] or own  # what stands outside a chat's turns is its menus
+    lines = dict.fromkeys(line for turn in own for line in _lines_to_tick(turn.text))
     ticks = [element("label.tick", element("input", line=line), quoted(line, selector="span")) for line in lines]
     field = element("textarea", name="add", value=typed, rows=3, dir="auto")
     return element(
@@ -70,4 +74,4 @@ def _lines_to_tick(text: str) -> list[str]:
     lines: list[str] = []
     for line in text.splitlines():
         lines += re.split(r"(?<=[.!?])\s+|(?<=。)", line) if len(line) > _LONGEST_TICK else [line]
-    return [line.strip() for line in lines if re.search(r"\w", line)]
+    return [line.strip() for line in lines if len(tokens(line)) >= _FEWEST_WORDS]

@@ -13,6 +13,7 @@ from cbg_paste.present.view import Action, Part, Styled, View
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup
 from cbg_paste.recovery.differences import differences
+from cbg_paste.recovery.questions import TELL_THE_NEXT_CHAT
 from cbg_paste.recovery.records import Record
 from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import backup_name, chat_name, count, place, sentence, shorten
@@ -226,6 +227,8 @@ def _show_the_notes(view: View, preflight: Preflight) -> None:
         for note in alike[-most:]:
             is_last_of_more = len(alike) > most and note is alike[-1]
             view.line(*_note(note), f" ({len(alike) - most:,} more are like this.)" if is_last_of_more else "")
+    if preflight.block and any(question.kind == "decided" for question in preflight.answered):
+        view.line(Styled("Note: ", "warn"), TELL_THE_NEXT_CHAT)
     _show_earlier_answers(view, preflight)
 
 

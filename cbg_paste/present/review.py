@@ -9,7 +9,7 @@ from cbg_paste.present.marking import marked
 from cbg_paste.present.view import Option, Part, Styled, View
 from cbg_paste.recovery.differences import Change, differences
 from cbg_paste.recovery.entries import id_of, is_revoked, text_of, words_of
-from cbg_paste.recovery.questions import KINDS, Question
+from cbg_paste.recovery.questions import KINDS, ONLY_ADDS, Question
 from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import CLIPBOARD, chat_name, count, date_of, day, place
 
@@ -46,6 +46,8 @@ def show_step(view: View, preflight: Preflight, step: Sequence[Question], with_o
         if with_options:
             _show_options(view, question)
     view.table([(Styled(title, "faint"), value) for title, value in _context(step[-1]) if value])
+    if any(question.offers_a_decision and question.answer is None for question in step):
+        view.advise(ONLY_ADDS)
     _advise(view, preflight, step[0])
 
 

@@ -139,8 +139,9 @@ class Doubts:
         offers = [(was, now) for was, now in new_entries if not self._trail.has_had(was)]
         if not offers and self._timeline.was_followed_by_a_file(placed, stood_at):
             return
+        decision: list[tuple[Json, None]] = []
         if not any("scope" in was for was, _ in new_entries):
-            offers += self._decision_as_an_approval(readable.decision_words, block, stood_at)
+            decision = self._decision_as_an_approval(readable.decision_words, block, stood_at)
         elif not offers:
             return  # its approvals were recorded after all
         question = _asking(kind, placed)._replace(
@@ -151,7 +152,10 @@ class Doubts:
             decision=next(iter(readable.decision), None),
             detail=what_is_wrong(block) if block.errors else "",
         )
-        yield from _offering(question, offers)
+        if offers or not decision:
+            yield from _offering(question, offers)
+        if decision:
+            yield from _offering(question._replace(offers_a_decision=True), decision)
 
     def _about_a_skipped_step(self, placed: Placed) -> Iterator[Question]:
         """Ask about each approval that an unusable step shows, and that the chat's next backup has lost."""
@@ -227,7 +231,8 @@ class Doubts:
         if content(parent.state, OPERATORS_LISTS) != content(backup.state, OPERATORS_LISTS) or _has_gone_on(backup):
             return
         question = self._trail.question(question_id("block", block.id), "not-recorded", backup, None, None)
-        yield from _offering(question, self._decision_as_an_approval(legible(block).decision_words, block, None))
+        decision = self._decision_as_an_approval(legible(block).decision_words, block, None)
+        yield from _offering(question._replace(offers_a_decision=bool(decision)), decision)
 
 
 def _asking(kind: str, placed: Placed) -> Question:
@@ -302,6 +307,15 @@ def questions_about_the_head(timeline: Timeline, trail: Trail, asked: list[Quest
         yield from _offering(question, [(source, None) for source in sources])
     if block.origin.doubt and all(copy.origin.doubt for copy in head.copies):
         yield about("unsure", block.id)._replace(detail=_UNSURE_ORIGINS[block.origin.doubt])
+
+
+def questions_about_sources(unread: list[Source]) -> Iterator[Question]:
+    """Give a question for each source that was not read. A damaged zip and its members are one step."""
+    questions = {source.path: question_about_a_source(source) for source in unread}
+    for source in unread:
+        question = question_about_a_source(source)
+        container = questions.get(source.path.rpartition("/")[0], question)
+        yield question._replace(step=container.step)
 
 
 def question_about_a_source(source: Source) -> Question:

@@ -12,6 +12,12 @@ Reply = Literal["accept", "restore"]
 KINDS = {kind.name: kind for code in CODES.values() for kind in code.questions}
 _CODE_OF_KIND = {kind.name: name for name, code in CODES.items() for kind in code.questions}
 
+ONLY_ADDS = (
+    "Adding it records just these words as a new approval. If it changed or revoked an earlier one, that stays as it "
+    "was: ask the old chat, or tell the next one."
+)
+TELL_THE_NEXT_CHAT = "If you revoked or changed an approval in that talk, this backup lacks that. Tell the next chat."
+
 _NOUNS = {"approval": "an approval", "conflict": "an open conflict", "decision": "a question that blocked the work"}
 
 
@@ -34,6 +40,7 @@ class Question(NamedTuple):
     prompt: str | None = None  # what the operator said just before its step
     detail: str = ""
     excerpt: str = ""  # the chat's own words that raised it, if they are no entry
+    offers_a_decision: bool = False  # `was` is made of a decision's words, as no entry could be read
     answer: Reply | None = None
     also: tuple[str, ...] = ()  # the ids of the doubt behind it, and of other questions about the same entry
 

@@ -11,7 +11,7 @@ from cbg_paste.recovery import answers, order
 from cbg_paste.recovery.answers import ALL, Replies
 from cbg_paste.recovery.backups import Backup, Route, route
 from cbg_paste.recovery.changes import questions_about_changes
-from cbg_paste.recovery.doubts import Doubts, question_about_a_source, questions_about_the_head
+from cbg_paste.recovery.doubts import Doubts, question_about_a_source, questions_about_sources, questions_about_the_head
 from cbg_paste.recovery.entries import meaning
 from cbg_paste.recovery.notes import notes_on, notes_on_other_branches
 from cbg_paste.recovery.order import Timeline
@@ -200,7 +200,7 @@ def _all_questions(
     replies: dict[str, Reply] = {**remembered, **dict.fromkeys(answered_by_mending, "accept")}
     changes = questions_about_changes(trail, replies)
     found = [
-        *(question_about_a_source(one) for one in unread if not order.was_sent_before(one, timeline.head)),
+        *questions_about_sources([one for one in unread if not order.was_sent_before(one, timeline.head)]),
         *_about_what_was_left_out(report, timeline.head),
         *Doubts(record, timeline, trail, decided).questions(),
         *changes,

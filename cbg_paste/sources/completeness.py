@@ -6,6 +6,7 @@ repeats its visible blocks in a script is no cause to stop, but one whose script
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from cbg_paste.markers import Haystack, offsets
 from cbg_paste.material import SEQ_KEY, TYPE_NAME
@@ -22,9 +23,10 @@ _GAP = rb"""(?:[\s"'*\x80-\xff]++|\\+(?:u[0-9a-fA-F]{4}|[nrt])?|&#?\w{1,8};|<[^<
 # The rest of `"seq": 4, "timestamp": "2026-10-06T09:30:00`, with an underscore for each gap.
 _SEQ_AND_TIME = rb"_:_([0-9]{1,18})(?:_,_(?:updated.at|timestamp)_:_([0-9T:-]{1,19}))?".replace(b"_", _GAP)
 _PATTERNS = {
-    SEQ_KEY: re.compile(SEQ_KEY + _SEQ_AND_TIME),
-    TYPE_NAME: re.compile(rb'(?<=[";])%s(?=\\*"|&quot;)(?:%s,%sseq%s)?' % (TYPE_NAME, _GAP, _GAP, _SEQ_AND_TIME)),
+    SEQ_KEY: SEQ_KEY + _SEQ_AND_TIME,
+    TYPE_NAME: rb'(?<=[";])%s(?=\\*"|&quot;)(?:%s,%sseq%s)?' % (TYPE_NAME, _GAP, _GAP, _SEQ_AND_TIME),
 }
+_compiled = cache(re.compile)  # when first needed, for they are slow to compile
 
 # How far one signature may reach. It is further in a text, so that all that is seen in the bytes can be found there.
 _REACH_IN_BYTES = 500
@@ -38,7 +40,7 @@ def state_signatures(data: bytes, reach: int = _REACH_IN_TEXT) -> set[bytes]:
     signatures = set()
     for word, pattern in _PATTERNS.items():
         for at in offsets(haystack, word):
-            found = pattern.match(data, at, at + reach)
+            found = _compiled(pattern).match(data, at, at + reach)
             if found:
                 signatures.add(b" ".join(found.groups(b"")).strip())
     return signatures

@@ -61,9 +61,17 @@ def read(opened: OpenFile) -> ReaderOutput:
             files = list(_files(opened.file, folder, parts))
         yield files
         is_damaged |= any(isinstance(defect, _LOSSES) for part in parts for defect in part.defects)
+        is_damaged |= len(parts) == 1 and _ends_inside_base64(parts[0])
     if is_damaged:
         raise Unreadable("damaged", "the mail is cut short or corrupt; save it again")
     yield Source(opened.path, "mail")
+
+
+def _ends_inside_base64(part: Part) -> bool:
+    """Return whether a mail of one part stops in the middle of a line. Base64 itself shows only three cuts in four."""
+    is_base64 = str(part.get("Content-Transfer-Encoding")).strip().lower() == "base64"
+    payload = part.get_payload()
+    return is_base64 and isinstance(payload, str) and "\n" in payload and payload[-1] not in "=\r\n"
 
 
 def _mails(data: bytes) -> list[bytes]:

@@ -33,13 +33,33 @@ export function draw(drawing, act) {
   if (drawing.is_current) element.setAttribute("aria-current", "page");
 
   if (element instanceof HTMLButtonElement) element.type = "button";
-  if (element instanceof HTMLFormElement) element.onsubmit = (event) => event.preventDefault();
+  if (element instanceof HTMLFormElement) setUpForm(element, JSON.stringify(drawing));
   if (element instanceof HTMLInputElement) setUpInput(element, drawing);
   if (element instanceof HTMLTextAreaElement) {
     // A browser's spelling check may send what is typed to its maker.
     Object.assign(element, { name: drawing.name, value: drawing.value, rows: drawing.rows, spellcheck: false });
   }
   return element;
+}
+
+/**
+ * What has been typed into each form and not yet sent, so that a look at another tab does not lose it.
+ * @type {Map<string, string>}
+ */
+const drafts = new Map();
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} key is the same whenever this form is drawn again
+ */
+function setUpForm(form, key) {
+  form.onsubmit = (event) => event.preventDefault();
+  const field = form.elements.namedItem("add");
+  if (!(field instanceof HTMLTextAreaElement)) return;
+  field.value = drafts.get(key) ?? field.value;
+  const lines = field.value.split("\n");
+  for (const input of form.querySelectorAll("input")) input.checked = lines.includes(input.value);
+  form.oninput = form.onchange = () => drafts.set(key, field.value);
 }
 
 /**
@@ -68,7 +88,7 @@ function setUpInput(input, { line, label = "" }) {
     input.setAttribute("aria-label", label);
     input.oninput = () => searchWith(input.value);
   } else {
-    input.type = "checkbox";
+    Object.assign(input, { type: "checkbox", value: line });
     input.onchange = () => tick(input, line);
   }
 }

@@ -32,6 +32,8 @@ def _is_cut_short(page: Page, data: bytes) -> bool:
         return False
     if page.place_of_end is None:
         return True
+    if re.search(rb"(?i)<body", data[:_TAIL]) and tail[-1:].isalnum():
+        return True  # a whole document that stops in a word
     return bool(page.place_of_end.role or page.place_of_end.turn)
 
 
