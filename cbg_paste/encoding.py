@@ -77,7 +77,7 @@ def to_bytes(text: str) -> bytes:
 
 
 def as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
-    """Yield the chunks of a stream as UTF-8, with no byte-order mark."""
+    """Yield the chunks of a stream as UTF-8. A byte-order mark is dropped if the encoding is one that has it."""
     codec = codecs.lookup(encoding or "utf-8").name
     if codec == "utf-8":
         yield from chunks

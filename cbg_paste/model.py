@@ -13,6 +13,14 @@ Canon Boundary Guard (CBG) is a set of instructions for ChatGPT. These are its w
     sign       one of CBG's marks outside any block, which may show that the state changed
     backup     one state, with all the usable blocks that hold it (`recovery/backups.py`)
     record     all the backups of one project, as a tree (`recovery/records.py`)
+    label      a line in square brackets by which CBG marks a reply, such as [SAFE TO SAVE]
+    frame      what stands around a block: a code fence, or a banner, which is a pair of drawn lines
+    dossier    the short form, with "Target:" and "Mode:", that the model fills in before it saves something
+    talk       whatever in a chat is no block
+    live       in the chat as it stands, and not in a replaced reply or in the model's reasoning
+    hold       a reason not to hand a backup over until the operator has answered
+    kept       saved by us in the operator's folder (`store/`)
+    the guide  CBG's own guide for users, whose form of a delta differs from its schema's
     L1, L1A    text that restores nothing; and text that the operator has expressly approved
     mode       CBG's class of a decision. B and C change the state, and A does not
 """
@@ -112,7 +120,7 @@ class Block(NamedTuple):
     text: str
     data: Json | None  # for our own reading: users get copies, from `value` and `state`
     fingerprint: str = ""  # of an unusable block and its place, the same in every copy of its chat
-    has_bare_markup: bool = False  # its text has a bare & or <, so nothing escaped it as HTML
+    has_bare_markup: bool = False  # it has an &, and a bare & or < near it shows that nothing escaped it as HTML
 
     @property
     def errors(self) -> tuple[str, ...]:
@@ -126,6 +134,7 @@ class Block(NamedTuple):
 
     @property
     def accepted(self) -> bool:
+        # Most blocks have no finding, and this is asked of each many times.
         return not self.findings or all(found.severity != "error" for found in self.findings)
 
     @property
@@ -133,8 +142,8 @@ class Block(NamedTuple):
         return "recovery source" if self.accepted else "L1 recovery text"
 
     @property
-    def record(self) -> Json:
-        """The SESSION_STATE in `data`, which is empty if there is none."""
+    def raw_state(self) -> Json:
+        """The SESSION_STATE in `data` itself, which must not be changed. It is empty if there is none."""
         state = self.data.get("current_state") if self.data and self.is_delta else self.data
         return state if isinstance(state, dict) else {}
 
@@ -144,7 +153,7 @@ class Block(NamedTuple):
 
     @property
     def state(self) -> Json:
-        return deepcopy(self.record)
+        return deepcopy(self.raw_state)
 
     @property
     def summary(self) -> str | None:

@@ -20,7 +20,7 @@ NOT_RESTORED = f"You said:\n{paste(delta(2))}ChatGPT said:\nRestored state_seq 1
 
 def approvals_in(copied):
     """Those that the next chat starts with. It must have no question left."""
-    return [entry["scope"] for entry in preflight(check_text(copied)).block.record["authorized_deltas"]]
+    return [entry["scope"] for entry in preflight(check_text(copied)).block.state["authorized_deltas"]]
 
 
 HOLDS = {

@@ -128,7 +128,7 @@ def _are_moot(result: Result, there: Report) -> bool:
     if preflight.new_answers or preflight.mended:
         return False
     together = cbg_paste.preflight(result.report.joined(there._replace(sources=())))
-    return together.block is not None and together.block.record == preflight.block.record
+    return together.block is not None and together.block.raw_state == preflight.block.raw_state
 
 
 def with_a_word_on_the_clipboard(report: Report) -> Report:

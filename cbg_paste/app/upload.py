@@ -28,8 +28,8 @@ def holds_a_known_state(path: str, preflight: Preflight) -> bool:
     if block.is_delta or not block.accepted:
         return False
     known = [backup.state for backup in preflight.record.backups if backup.seq == block.seq]
-    known += [preflight.mended.record] if preflight.mended else []
-    return content(block.record) in map(content, known)
+    known += [preflight.mended.raw_state] if preflight.mended else []
+    return content(block.raw_state) in map(content, known)
 
 
 def _is_the_same_file(one: str, other: str) -> bool:

@@ -21,7 +21,7 @@ START_RULES = ["reply", "transcript", "surroundings"]
 
 
 def find(text: str, role: str | None = None) -> list[Found | PossibleSign]:
-    """Return the blocks and possible signs of one message, in reading order. Its lines must end in "\\n"."""
+    """Return the blocks and possible signs of one message, in reading order. Its line ends must be LF alone."""
     if not has_marker(text):
         return []
     if block := _lone_block(text):

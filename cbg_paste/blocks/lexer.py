@@ -44,7 +44,7 @@ class Lexer:
         # The last object or talk, and the labels since then.
         self._content_end = 0
         self._follows_an_object = False  # it was an object, and no label has come since
-        self._stacked: set[str] = set()
+        self._labels_since_content: set[str] = set()
 
         # The same line may open a frame or close one, so it matters which frames are open.
         self._in_a_box = False
@@ -74,7 +74,7 @@ class Lexer:
     # ---- Talk
 
     def _has_talk(self, end: int) -> bool:
-        """Return whether any words stand between the last token and this place."""
+        """Return whether any words stand between the last token and this place, and note where they start."""
         if self._words_start is not None:
             return True
         start = self._terminals["DECORATION"].match(self._text, self._end, end).end()  # type: ignore[union-attr]
@@ -98,7 +98,7 @@ class Lexer:
         if talk.type == "TALK" and self._is_one_line(talk):
             talk = Token("ONE_LINE", talk.text, talk.start, talk.end)
         self._follows_an_object = False
-        self._stacked.clear()
+        self._labels_since_content.clear()
         return [talk]
 
     def _is_one_line(self, talk: Token) -> bool:
@@ -123,7 +123,7 @@ class Lexer:
 
     def _ends_in_the_foot_of_the_page(self) -> bool:
         """Return whether all that follows the last object or label is the line that ends ChatGPT's page."""
-        follows_either = self._follows_an_object or self._stacked
+        follows_either = self._follows_an_object or self._labels_since_content
         if not follows_either or not self._has_talk(len(self._text)):
             return False
         return bool(self._terminals["PAGE_FOOT"].match(self._text, self._words_start or 0))
@@ -163,7 +163,7 @@ class Lexer:
         self._previous = objects[-1].type
         self._end = self._content_end = node.end
         self._banner_is_filled = self._follows_an_object = True
-        self._stacked.clear()
+        self._labels_since_content.clear()
         return tokens
 
     def _is_under_a_mark(self, start: int) -> bool:
@@ -176,7 +176,7 @@ class Lexer:
             return False
         if not node.has_end and not node.value and not re.compile(_END_OF_A_BOX).match(self._text, node.end):
             return True
-        has_lost_its_quotes = "type" not in node.value and "DELTA_LABEL" not in self._stacked
+        has_lost_its_quotes = "type" not in node.value and "DELTA_LABEL" not in self._labels_since_content
         return has_lost_its_quotes and bool(self._terminals["MANGLED"].search(self._text, node.start, node.end))
 
     # ---- Marks
@@ -195,7 +195,7 @@ class Lexer:
             token = mark if self._closes_the_banner(mark) else None
 
         if token is None:
-            is_decoration = mark.type == "RULE" or mark.type in self._stacked
+            is_decoration = mark.type == "RULE" or mark.type in self._labels_since_content
             if is_decoration and not follows_talk:
                 self._end = mark.end
             return []
@@ -206,14 +206,14 @@ class Lexer:
         elif token.type == "RULE":
             self._banner = None
         elif isinstance(token, Label):
-            self._stacked.add(mark.type)
+            self._labels_since_content.add(mark.type)
             self._label_is_framed = self._in_a_box or self._banner is not None
             self._follows_an_object = False
         return tokens
 
     def _label(self, mark: Token, follows_talk: bool) -> Label | None:
         """Return the token for a label, or None if it is only mentioned or repeated."""
-        if mark.type in self._stacked and not follows_talk:
+        if mark.type in self._labels_since_content and not follows_talk:
             return None
         starts_line = self._starts_its_line(mark, follows_talk)
         is_under_a_block = self._follows_an_object and not follows_talk

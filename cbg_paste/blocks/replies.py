@@ -109,17 +109,18 @@ class ReplyBuilder:
 
     # ---- Labels, and the blocks that they govern
 
-    def backup(self, items: list[Any]) -> Blocks:
+    def _label_all(self, items: list[Any]) -> Blocks:
         return _labelled(_blocks(items), _first(Labels, items))
 
-    near_draft = backup
+    backup = near_draft = _label_all
 
-    def draft(self, items: list[Any]) -> Blocks:
+    def _label_all_from_afar(self, items: list[Any]) -> Blocks:
+        """Give a label to every block. Unless one stands right under it, the label may speak of the talk as well."""
         labels = _first(Labels, items)
         is_right_above = items[0] is labels and type(items[1]) is list
         return _labelled(_blocks(items), labels, is_far=not is_right_above)
 
-    safe = label_below = draft
+    draft = safe = label_below = _label_all_from_afar
 
     def backups(self, items: list[Any]) -> Blocks:
         first, *others = _blocks(items)
@@ -154,7 +155,7 @@ class ReplyBuilder:
         above[-1].labels = labels
         return _blocks([above, *rest])
 
-    def far_draft(self, items: list[Any]) -> Blocks:
+    def _label_neighbours(self, items: list[Any]) -> Blocks:
         """Give a label to the block right above it, if there is one, and to those below."""
         labels = _first(Labels, items)
         place = items.index(labels)
@@ -163,7 +164,7 @@ class ReplyBuilder:
         _labelled(below, labels, is_far=not above)
         return _blocks([above, below])
 
-    closed = far_draft
+    far_draft = labelled_from_below = _label_neighbours
 
     def last_label(self, items: list[Any]) -> Any:
         return items[0]

@@ -220,7 +220,10 @@ def safe_to_save(talk: Talk) -> Iterator[PossibleSign]:
 
 
 def says_mode_a(label: PossibleSign, dossier: PossibleSign) -> bool:
-    """Return whether a label's reply says "Mode A", in CBG's word or the dossier's, whatever its ending."""
+    """Return whether a label's reply says "Mode A", in CBG's word or the dossier's, whatever its ending.
+
+    "Modus A" counts, and so does "Tryb A" under a dossier with a field "Tryb". "Model A" does not.
+    """
     for word in label.words:
         if word.startswith(("model", "modul")):
             continue

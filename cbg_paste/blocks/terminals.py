@@ -29,7 +29,8 @@ class Terminals:
     def __init__(self, parser: "Parser") -> None:
         self._patterns = parser.patterns
         self._compiled: dict[str, re.Pattern[str]] = {}
-        # The engine skips fast to a first character, and only there tries the terminals.
+        # The engine skips fast to a first character, and only there tries the terminals: it takes that character, and
+        # then looks behind by one, to see whether a terminal starts there.
         ends_talk = parser.any_of(*_MARKS, "HEADING", "JSON_START")
         self.next_mark = re.compile(f"{FIRST_CHARACTERS}(?<=(?={ends_talk}).)").search
 

@@ -94,7 +94,8 @@ class Dialogue:
         for question in step:
             view = View()
             review.show_entry(view, question)
-            answered = self._choose(view, self._choices_for(request, preflight, [question])[:2])
+            own_answers = self._choices_for(request, preflight, [question])[:2]  # the rest are for a whole step
+            answered = self._choose(view, own_answers)
             if answered is None:
                 break
             request = answered

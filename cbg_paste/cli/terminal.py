@@ -1,4 +1,4 @@
-"""Draws a view as text. It is the only way to the screen, and makes all that passes inert first."""
+"""Draws a view as text. Every report goes through here, and chat text in it is made inert first."""
 
 import os
 import sys

@@ -119,6 +119,7 @@ def _seq_mismatch(delta: Json, state: Json) -> list[Fault]:
     if seq < 1 or state_seq < 0:
         return []  # the schema has said so
     if seq < state_seq:
+        # CBG's guide for users counts seq within one chat, so it may trail. Nothing explains a seq that is ahead.
         return [Fault("guide-form", "its seq counts within one chat, so CBG's script would refuse the paste", ("seq",))]
     cause = f"seq is {seq}, but current_state.state_seq is {state_seq}"
     return [Fault("seq-mismatch", cause, (*STATE_IN_A_DELTA, "state_seq"))]

@@ -1,6 +1,6 @@
 """Reads chats turn by turn, and gives what each one showed as events: blocks, signs and talk.
 
-Nothing here decides what is newer. That is the work of `recovery/order.py`.
+Nothing here decides what is newer. That is the work of `recovery/order/`.
 """
 
 import re
@@ -74,6 +74,7 @@ class ChatReader:
         is_a_reply = turn.origin.role == "assistant"
         cursor = Cursor(turn.text, turn.origin.line, turn.origin.column)
         talk_start, talk_origin = 0, turn.origin
+        has_a_backup = False
         for item in find(turn.text, turn.origin.role):
             origin = _origin_at(item.start, cursor, turn)
             if isinstance(item, PossibleSign):
@@ -86,10 +87,10 @@ class ChatReader:
                 if not is_a_reply:
                     self._add_talk(turn, talk_start, item.start, talk_origin)
                     talk_origin = _origin_at(item.end, cursor, turn)
-                talk_start = item.end
+                talk_start, has_a_backup = item.end, True
             self._add_block(block)
         # A reply that prints a backup belongs to that backup, so its other words are no talk.
-        prints_a_backup = is_a_reply and talk_start > 0
+        prints_a_backup = is_a_reply and has_a_backup
         if not prints_a_backup:
             self._add_talk(turn, talk_start, len(turn.text), talk_origin)
 

@@ -77,11 +77,11 @@ def garbled_values(block: Block) -> dict[str, str]:
     """Return each value of a block's state that shows damage, with the kind of damage."""
     if block.text.isascii() and not any(sign in block.text for sign in ("&", "\\u", "?")):
         return {}
-    values = list(_values(block.record))
+    values = list(_values(block.raw_state))
     has_a_space = any(" " in value for value in values)
     garbled = {}
     for value in values:
-        kind = damage_in(value, is_escaped=not block.has_bare_markup, others_have_a_space=has_a_space)
+        kind = garbling_in(value, is_escaped=not block.has_bare_markup, others_have_a_space=has_a_space)
         if kind:
             garbled[value] = kind
     if re.search(_NO_BREAK_INDENT, block.text):  # so a mail or an editor has rewritten runs of spaces
@@ -89,7 +89,7 @@ def garbled_values(block: Block) -> dict[str, str]:
     return garbled
 
 
-def damage_in(value: str, is_escaped: bool = True, others_have_a_space: bool = False) -> str | None:
+def garbling_in(value: str, is_escaped: bool = True, others_have_a_space: bool = False) -> str | None:
     """Return the kind of damage that a value shows, if any. `is_escaped` says that it may have passed through HTML."""
     if is_escaped and "&" in value and re.search(_ENTITY, value):
         return "HTML entities"

@@ -18,7 +18,7 @@ def screen(visit: Visit) -> list[Child]:
     preflight = visit.preflight
     block = preflight.mended or preflight.candidate
     assert block and preflight.record
-    state, questions = block.record, preflight.questions
+    state, questions = block.raw_state, preflight.questions
     approvals, conflicts = state["authorized_deltas"], state["open_conflicts"]
     in_force = [entry for entry in approvals if not is_revoked(entry)]
     missing = [question.was for question in questions if question.was and not question.now]

@@ -39,7 +39,7 @@ def number_and_day(block: Block) -> str:
 
 
 def approvals_in(block: Block) -> str:
-    return count(sum(not is_revoked(entry) for entry in block.record["authorized_deltas"]), "approval")
+    return count(sum(not is_revoked(entry) for entry in block.raw_state["authorized_deltas"]), "approval")
 
 
 def chat_of(origin: Origin) -> str:

@@ -43,7 +43,7 @@ def _mending(preflight: Preflight) -> Json | None:
         return None
     changes = [
         change if change.after else change._replace(event="taken out")
-        for change in differences(preflight.candidate.record, preflight.mended.record)
+        for change in differences(preflight.candidate.raw_state, preflight.mended.raw_state)
         if change.event not in ("restamped", "renumbered")
     ]
     return element(
@@ -109,7 +109,7 @@ def _renaming(name: str) -> Json:
 def _notes(preflight: Preflight) -> Json | None:
     """Return what to know before going on: the core's notes, and the entries that are revoked or still open."""
     assert preflight.block
-    state = preflight.block.record
+    state = preflight.block.raw_state
     groups = [
         [element("p", element("span.tag", label), note.message) for note in preflight.findings if note.code == code]
         for code, label in _SHOWN_NOTES.items()

@@ -167,7 +167,7 @@ def _with_no_backup(preflight: Preflight, request: Request) -> list[Action]:
         steps.insert(0, asking_again(preflight, request))
     not_live = [block for block in report.blocks if block.accepted]
     if not_live:
-        newest = max(not_live, key=lambda block: block.record["state_seq"])
+        newest = max(not_live, key=lambda block: block.raw_state["state_seq"])
         picking = hand_over(request._replace(pick=newest.id), preflight._replace(candidate=newest))
         steps.append(Action("pick", f"If you did approve {backup_name(newest.highest_seq)}", picking))
     steps.append(Action("export", "With an export (put in its name)", Request("scan", ("export.zip",))))

@@ -42,7 +42,7 @@ def _rest(result: Result, view: View) -> Iterator[tuple[str, object]]:
     elif command == "show" and result.preflight:
         block = shown_block(result.preflight)
         yield "preflight", _preflight(result, result.preflight)
-        yield "record", block and {"block": block.id, "seq": block.highest_seq, **dict(chapters(block.record))}
+        yield "record", block and {"block": block.id, "seq": block.highest_seq, **dict(chapters(block.raw_state))}
     elif command == "scan":
         yield "groups", [_group(group) for group in result.groups]
     elif command == "history":

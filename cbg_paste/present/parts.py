@@ -50,7 +50,7 @@ def _what_is_ready(preflight: "Preflight", block: Block) -> str:
     assert record and preflight.candidate
     head = record.by_block[preflight.candidate.id]
     when = date_of(head.original)
-    approvals = count(sum(entry["status"] != "revoked" for entry in block.record["authorized_deltas"]), "approval")
+    approvals = count(sum(entry["status"] != "revoked" for entry in block.raw_state["authorized_deltas"]), "approval")
     dated = f"of {day(when)}, " if when and not preflight.mended else ""
     facts = f"number {block.highest_seq}, {dated}with {approvals}"
     if preflight.mended:

@@ -209,7 +209,7 @@ def _show_what_is_restored(view: View, preflight: Preflight, block: Block) -> No
 
 
 def _approvals(block: Block) -> str:
-    statuses = Counter(entry["status"] for entry in block.record["authorized_deltas"])
+    statuses = Counter(entry["status"] for entry in block.raw_state["authorized_deltas"])
     others = (f"{statuses[status]:,} {words}" for status, words in _OTHER_STATUSES.items() if statuses[status])
     return ", ".join([f"{statuses['persisted']:,} saved", *others])
 

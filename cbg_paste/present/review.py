@@ -128,7 +128,7 @@ def show_mending(view: View, preflight: Preflight) -> None:
     if preflight.mended and preflight.candidate:
         view.section("mending")
         view.line(Styled(f"What your answers change in backup number {preflight.candidate.highest_seq}:", "warn"))
-        for change in differences(preflight.candidate.record, preflight.mended.record):
+        for change in differences(preflight.candidate.raw_state, preflight.mended.raw_state):
             if change.after is None:
                 view.line(*change_in_words(change._replace(event="taken out")), indent=1)
             elif change.event not in ("restamped", "renumbered"):

@@ -67,7 +67,7 @@ def view_of(result: Result) -> View:
             view.sentence += f" So this may not be your true record. {as_of}"
     parts.show_unread(view, result.report)
     if block:
-        _show_the_record(view, block.record, [question.now for question in preflight.questions])
+        _show_the_record(view, block.raw_state, [question.now for question in preflight.questions])
     parts.show_reading(view, result, always=not block)
     if preflight.choices:
         view.actions += choosing_a_record(result.request, preflight.choices)[:-1]

@@ -43,7 +43,7 @@ class Backup:
     def __init__(self, copies: list[Block]) -> None:
         self.copies = copies
         self.block = max(copies, key=_fitness) if len(copies) > 1 else copies[0]  # the copy to hand over
-        self.state: Json = self.block.record
+        self.state: Json = self.block.raw_state
         self.seq = int(self.state["state_seq"])
         self.approvals: list[Json] = self.state["authorized_deltas"]
         self.arrivals: list[Block] = []  # the copies with which a chat came to stand here
@@ -81,7 +81,7 @@ class Backup:
     @cached_property
     def dated(self) -> float | None:
         """The time that the model wrote into it, which may be made up."""
-        times = [instant(copy.record["updated_at"]) for copy in self.copies]
+        times = [instant(copy.raw_state["updated_at"]) for copy in self.copies]
         return min(filter(None, times), default=None)
 
     @cached_property
@@ -113,7 +113,7 @@ def backups_of(blocks: Iterable[Block]) -> list[Backup]:
     """Return one backup for each different state among these accepted blocks."""
     peers: dict[Hashable, list[Block]] = defaultdict(list)
     for block in blocks:
-        state = block.record
+        state = block.raw_state
         # Every record starts empty, so an empty state is told from another record's by its time and Project.
         start = None if state["authorized_deltas"] else (state["updated_at"], block.origin.project)
         peers[state["state_seq"], start].append(block)
@@ -122,23 +122,23 @@ def backups_of(blocks: Iterable[Block]) -> list[Backup]:
 
 def _equal_states(blocks: list[Block]) -> Iterable[list[Block]]:
     """Return blocks of one seq in groups of equal states. A garbled copy goes with its clean one."""
-    first = blocks[0].record
-    if all(block.record == first for block in blocks[1:]):
+    first = blocks[0].raw_state
+    if all(block.raw_state == first for block in blocks[1:]):
         return [blocks]
     damaged = [bool(garbled_values(block)) for block in blocks]
     clean: dict[str, Block] = {}
     if any(damaged):
-        clean = {skeleton(block.record): block for block, bad in zip(blocks, damaged, strict=True) if not bad}
+        clean = {skeleton(block.raw_state): block for block, bad in zip(blocks, damaged, strict=True) if not bad}
     models = [
-        clean.get(skeleton(block.record), block) if is_damaged else block
+        clean.get(skeleton(block.raw_state), block) if is_damaged else block
         for block, is_damaged in zip(blocks, damaged, strict=True)
     ]
     # Comparing all the content is slow, and needless for a state that no other shares its approvals with.
-    all_words = [words_in(model.record["authorized_deltas"]) for model in models]
+    all_words = [words_in(model.raw_state["authorized_deltas"]) for model in models]
     times_seen = Counter(all_words)
     groups: dict[Hashable, list[Block]] = defaultdict(list)
     for block, model, words in zip(blocks, models, all_words, strict=True):
-        groups[content(model.record) if times_seen[words] > 1 else words].append(block)
+        groups[content(model.raw_state) if times_seen[words] > 1 else words].append(block)
     return groups.values()
 
 

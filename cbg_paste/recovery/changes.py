@@ -7,7 +7,7 @@ step's decision names that entry's id.
 from collections import Counter
 from collections.abc import Hashable, Mapping
 
-from cbg_paste.judge.garbling import damage_in
+from cbg_paste.judge.garbling import garbling_in
 from cbg_paste.model import Json
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup
@@ -88,7 +88,7 @@ class _Review:
 
     def _read_rewording(self, change: EntryChange, before: Json, after: Json) -> None:
         backup = change.backup
-        was_garbled, is_garbled = damage_in(before["scope"]), damage_in(after["scope"])
+        was_garbled, is_garbled = garbling_in(before["scope"]), garbling_in(after["scope"])
         if is_garbled and not was_garbled:
             self._ask("garbled", backup, before, after, is_garbled)
         elif was_garbled and not is_garbled and _ascii_letters(before) == _ascii_letters(after):

@@ -254,7 +254,7 @@ def _offering(question: Question, offers: list[tuple[Json, Json | None]] | list[
 
 def _accounts_for(backup: Block, approval: Json) -> bool:
     """Return whether a backup has an approval in much the same words, or its decision takes that out by name."""
-    approvals = backup.record["authorized_deltas"]
+    approvals = backup.raw_state["authorized_deltas"]
     if any(are_alike(approval, other) for other in approvals):
         return True
     is_id_in_use = any(other["delta_id"] == approval["delta_id"] for other in approvals)

@@ -41,7 +41,7 @@ def paste_message(answer: Preflight) -> str:
 
 def state_file(answer: Preflight) -> str:
     """Return the content of SESSION_STATE.json."""
-    return inert_json(_ready_block(answer).record) + "\n"
+    return inert_json(_ready_block(answer).raw_state) + "\n"
 
 
 def l1a_evidence(answer: Preflight) -> list[Block]:

@@ -12,7 +12,7 @@ def is_shown_state(block: Block) -> bool:
 
 def is_the_template(block: Block) -> bool:
     """Return whether a block is the empty example from CBG's guide, which a chat prints when it reads that."""
-    is_empty = not any(value for value in block.record.values() if isinstance(value, list))
+    is_empty = not any(value for value in block.raw_state.values() if isinstance(value, list))
     return block.has("state-in-chat") and block.seq == 0 and is_empty
 
 
@@ -22,10 +22,10 @@ def apart_from_repeats(blocks: Sequence[Block]) -> tuple[Sequence[Block], Sequen
     accepted = [block for block in blocks if block.accepted] if seqs else []
     if not accepted:
         return blocks, ()
-    known = {(block.highest_seq, content(block.record)) for block in accepted if block.highest_seq in seqs}
+    known = {(block.highest_seq, content(block.raw_state)) for block in accepted if block.highest_seq in seqs}
     telling, repeats = [], []
     for block in blocks:
-        is_a_repeat = is_shown_state(block) and (block.seq, content(block.record)) in known
+        is_a_repeat = is_shown_state(block) and (block.seq, content(block.raw_state)) in known
         if is_a_repeat or is_the_template(block):
             repeats.append(block)
         else:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from cbg_paste.codes import finding
-from cbg_paste.judge.garbling import damage_in
+from cbg_paste.judge.garbling import garbling_in
 from cbg_paste.model import Answer, Block, Finding, Refused, Report, Said, Source
 from cbg_paste.recovery import answers, order
 from cbg_paste.recovery.answers import ALL, Replies
@@ -162,7 +162,7 @@ def _review(report: Report, record: Record, unread: list[Source], replies: Repli
         *map(_as_a_hold, open_questions),
         *(_as_a_hold(question)._replace(severity="note") for question in overruled),
         *map(_as_settled, answered),
-        *notes_on(record, timeline.path, trail, mended.record if mended else head.state),
+        *notes_on(record, timeline.path, trail, mended.raw_state if mended else head.state),
         *notes_on_other_branches(record.blocks, head),
     ]
     is_answered = remembered.keys() | decided
@@ -259,7 +259,7 @@ def _mended(head: Backup, answered: list[Question]) -> Block | None:
 
     # The operator has seen these very words, so they are not to be asked about as garbled later.
     seen = [one.was["scope"] for one in answered if one.answer == "restore" and one.was and "scope" in one.was]
-    return mended_backup(head, answered, [question_id("garbled", words) for words in seen if damage_in(words)])
+    return mended_backup(head, answered, [question_id("garbled", words) for words in seen if garbling_in(words)])
 
 
 def _as_a_hold(question: Question) -> Finding:

@@ -153,7 +153,7 @@ class _Run:
                     yield from self.read_all(output)
                     check.in_bytes.clear()
                 elif output.path == file.path:
-                    source = output
+                    source = output  # what the reader says of this very file, and not of a part that it lacks
                 else:
                     yield output
         except Unreadable as error:

@@ -156,7 +156,7 @@ def _holds_and_questions(files: list[EarlierFile]) -> Iterator[tuple[str, str]]:
             yield f"unsure-origin {block.id}", question_id("unsure", block.id)
             if block.accepted:
                 yield from ((f"garbled {value}", question_id("garbled", value)) for value in garbled_values(block))
-                for entry in block.record["authorized_deltas"]:
+                for entry in block.raw_state["authorized_deltas"]:
                     if entry not in approvals[entry["delta_id"]]:
                         approvals[entry["delta_id"]].append(entry)
     for versions in approvals.values():

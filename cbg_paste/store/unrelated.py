@@ -36,13 +36,13 @@ def unrelated_saves(saves: Sequence[Log], given: Report, text_of: Callable[[str]
 def _say_which_record(backups: list[Block], given: Report) -> bool:
     """Return whether these backups all have approvals, and stand in every chat that has a block."""
     has_every_chat = {block.origin.thread for block in given.blocks} == {block.origin.thread for block in backups}
-    return bool(backups) and has_every_chat and all(block.record["authorized_deltas"] for block in backups)
+    return bool(backups) and has_every_chat and all(block.raw_state["authorized_deltas"] for block in backups)
 
 
 def _ties_of_the_chat(given: Report, blocks: list[Block]) -> Iterator[Hashable]:
     yield from {("id", event.origin.project) for event in given.events if event.origin.project}
     yield from (("id", block.id) for block in blocks)
-    yield from {("words", plain(entry["scope"])) for block in blocks for entry in block.record["authorized_deltas"]}
+    yield from {("words", plain(entry["scope"])) for block in blocks for entry in block.raw_state["authorized_deltas"]}
 
 
 def _ties_of_a_save(save: Log, text_of: Callable[[str], str | None]) -> Iterator[Hashable]:

@@ -97,8 +97,14 @@ def _attachment_id(file: File, export_folders: set[str]) -> str | None:
     file_id = re.match(_FILE_ID, file.name_as_written)
     if not file_id:
         return None
-    is_in_an_export = _in_any_part(file.folder).startswith(tuple(export_folders))
+    folder = _in_any_part(file.folder)
+    is_in_an_export = any(_is_within(folder, export_folder) for export_folder in export_folders)
     return file_id[0] if is_in_an_export or file.name.endswith(".dat") else None
+
+
+def _is_within(folder: str, other: str) -> bool:
+    """Return whether a folder is another, or lies inside it. "export-old" is not within "export"."""
+    return not other or f"{folder}/".startswith(f"{other}/")
 
 
 def _load(file: File) -> Any:
