@@ -115,7 +115,7 @@ def test_a_page_that_lacks_the_end_of_its_chat_stops_us(parser, ending, expected
         "in a comment": ("<!-- a > b", ["damaged"]),
         "in a script": ("<script>let a", ["damaged"]),
         "in a turn": ('<div data-turn-key="t"><p>Recorded', ["damaged"]),
-        "end tags may be left out": ("<p>1 < 2", []),
+        "end tags may be left out": ("<p>1 < 2.", []),
         "a comment may follow the end": ("</body></html><!-- saved today -->", []),
     },
 )

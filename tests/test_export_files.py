@@ -123,3 +123,11 @@ def test_the_files_of_a_claude_project():
     projects = json.dumps([{"name": "Library", "docs": [{"content": pretty(state(3))}]}])
     (block,) = check_text(zipped({"conversations.json": "[]", "projects.json": projects})).blocks
     assert (block.accepted, block.origin.place) == (True, 'file 1 of "Library"')
+
+
+def test_a_folder_whose_name_only_starts_like_the_exports_holds_no_attachment():
+    files = {
+        "export/conversations.json": EXPORT,
+        "export-old/file-abc.txt": pretty(delta(9))[:30].encode() + bytes(5000),
+    }
+    assert [source.code for source in check_text(zipped(files)).unread] == ["damaged"]

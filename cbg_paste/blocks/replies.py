@@ -188,7 +188,7 @@ class ReplyBuilder:
     def blocks(self, items: list[Any]) -> Blocks:
         return _blocks(items)
 
-    open = unused = blocks
+    labellable = unused = blocks
 
     def talk(self, items: list[Any]) -> str:
         """Keep nothing of talk but its kind, however much there is."""

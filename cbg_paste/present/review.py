@@ -46,9 +46,9 @@ def show_step(view: View, preflight: Preflight, step: Sequence[Question], with_o
         if with_options:
             _show_options(view, question)
     view.table([(Styled(title, "faint"), value) for title, value in _context(step[-1]) if value])
+    _advise(view, preflight, step[0])
     if any(question.offers_a_decision and question.answer is None for question in step):
         view.advise(ONLY_ADDS)
-    _advise(view, preflight, step[0])
 
 
 def show_entry(view: View, question: Question) -> None:

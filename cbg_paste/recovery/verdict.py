@@ -227,9 +227,10 @@ def _one_for_each_entry(questions: list[Question]) -> list[Question]:
         key = first.id if is_the_same else question.id
         kept = merged.setdefault(key, question)
         if kept is not question:
-            merged[key] = kept._replace(
-                answer=kept.answer or question.answer, also=(*kept.also, question.id, *question.also)
-            )
+            # An entry that could be read says more than one that is made of a decision's words.
+            better = question if kept.offers_a_decision and not question.offers_a_decision else kept
+            also = (*kept.also, question.id, *question.also)
+            merged[key] = better._replace(id=kept.id, answer=kept.answer or question.answer, also=also)
     return list(merged.values())
 
 

@@ -4,6 +4,7 @@ With lxml, a large saved page takes little more than half the time. Our own web 
 """
 
 import codecs
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from html.parser import HTMLParser
@@ -13,6 +14,7 @@ from cbg_paste.sources.base import CHUNK
 
 SAVED_FRAME = "cid:"  # starts the address of a frame that is another part of the same file
 
+_HEAD = rb"(?i)(?:\s++|<(?:!doctype|html|head|meta|link)\b[^<>]*+>|<title>[^<]*+</title>)*+"
 _NEVER_NESTED = {"p", "li", "dd", "dt", "td", "th", "tr", "option"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 
@@ -75,9 +77,17 @@ def parse(parts: Iterable[bytes], target: Target) -> None:
         _parse_without_lxml(pieces, target)
         return
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True, no_network=True)  # type: ignore[arg-type]
+    parser.feed(_without_its_charset(next(pieces, b"")))
     for piece in pieces:
         parser.feed(piece)
     parser.close()
+
+
+def _without_its_charset(start: bytes) -> bytes:
+    """Return a page's start with no charset in its head. lxml for Windows stops at one that it does not know."""
+    head = re.match(_HEAD, start)
+    assert head  # it may be empty
+    return re.sub(rb"(?i)charset", b"decoded", head[0]) + start[head.end() :]
 
 
 def _parse_without_lxml(pieces: Iterable[bytes], target: Target) -> None:
