@@ -28,7 +28,16 @@ except ImportError:
             return self._lowered.find(word, start)
 
 
-__all__ = ["Data", "Haystack", "has_marker", "marker_words", "names_a_seq", "offsets", "shows_a_state"]
+__all__ = [
+    "Data",
+    "Haystack",
+    "has_marker",
+    "marker_words",
+    "names_a_seq",
+    "offsets",
+    "shows_a_state",
+    "words_of_a_chat",
+]
 
 Data = bytes | bytearray | memoryview
 
@@ -101,6 +110,12 @@ def has_marker(text: str | Data, among: Iterable[bytes] = _WORDS) -> bool:
     """
     data = text.encode("ascii", "replace") if isinstance(text, str) else text
     return any(marker_words(data, among))
+
+
+def words_of_a_chat(data: Data) -> list[bytes]:
+    """Return the words that a whole chat of an export shows. A draft's label matters only beside another of them."""
+    words = list(marker_words(data, [word for word in _WORDS_OF_AN_EXPORT if word != b"draft"]))
+    return [*words, *marker_words(data, [b"draft"])] if words else []
 
 
 def marker_words(data: Data, among: Iterable[bytes] = _WORDS_OF_AN_EXPORT) -> Iterator[bytes]:

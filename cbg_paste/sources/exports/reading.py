@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from cbg_paste.markers import Haystack, has_marker, marker_words
+from cbg_paste.markers import Haystack, has_marker, words_of_a_chat
 from cbg_paste.material import FIRST_MEMBER, has_a_block_in_a_string, has_a_block_in_the_open, may_be_a_block
 from cbg_paste.model import Json, Origin, Source
 from cbg_paste.sources.base import Item, OpenFile, ReaderOutput, Unreadable, damage_reported
@@ -196,7 +196,7 @@ def _without_wrapper(fields: dict[str, Raw]) -> dict[str, Raw]:
 
 def _turn_filter(record: memoryview, attachments: Attachments) -> TurnFilter | None:
     """Return the test for a record's turns, which looks only for what the record shows, or None if it shows nothing."""
-    words = list(marker_words(record))
+    words = words_of_a_chat(record)
 
     def has_a_word(turn: Raw) -> bool:
         return has_marker(memoryview(turn), words)
