@@ -132,9 +132,19 @@ def measure_next(folder, options):
         print(f"  {side:<10}{seconds:8.3f} s {seconds / medians['none kept']:7.2f} times as long", flush=True)
 
 
+def measure_page(folder, options):
+    """Times the built page in Chromium."""
+    if not importlib.util.find_spec("playwright") or not (HERE.parent / "dist/cbg-paste.html").exists():
+        print("page: not measured; it needs `pip install playwright` and `python tools/build_page.py`")
+        return
+    print("page:", flush=True)
+    command = [sys.executable, HERE / "page_benchmark.py", "--runs", str(options.rounds), "--inputs", folder]
+    subprocess.run(command, check=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(WORK)} and next (default: all)")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(WORK)}, next and page (default: all)")
     parser.add_argument("--size", type=float, default=1.0, help="a factor for the size of the inputs")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--every-command", action="store_true", help="also time the other commands and the library")
@@ -143,9 +153,11 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.inputs or Path(scratch)).resolve()
         folder.mkdir(exist_ok=True)
-        for name in options.names or [*WORK, "next"]:
+        for name in options.names or [*WORK, "next", "page"]:
             if name == "next":
                 measure_next(folder, options)
+            elif name == "page":
+                measure_page(folder, options)
             else:
                 measure(name, folder, options)
 

@@ -1,7 +1,7 @@
 """Chooses the screen for a visit, and puts the tabs and the notices around it."""
 
 from cbg_paste.model import Json
-from cbg_paste.page import choosing, document, no_backup, ready, review, timeline
+from cbg_paste.page import choosing, ready, review
 from cbg_paste.page.elements import Child, element, folded, go_button, notice, undo_button
 from cbg_paste.page.state import Tab, Visit
 from cbg_paste.wording import count, listing
@@ -15,17 +15,29 @@ def screen_of(visit: Visit, comment: Json | None) -> Json:
     state, preflight = visit.state, visit.preflight
     if preflight.choices or state.tab == "records":
         return element("div.screen", comment, choosing.screen(visit), _what_was_read(visit))
-    if state.purpose and not preflight.candidate:
-        is_a_rebuild = state.purpose == "rebuild"
-        return element("div.screen", no_backup.rebuild(visit) if is_a_rebuild else no_backup.fresh_install(visit))
+    # The screens that a first verdict seldom needs are imported only here, since each import delays it.
     if not preflight.candidate:
-        return element("div.screen", _notices(visit, comment), no_backup.screen(visit), _what_was_read(visit))
+        return _with_no_backup(visit, comment)
     if state.tab == "record":
+        from cbg_paste.page import document
+
         return element("div.screen", _tabs(state.tab), document.screen(visit))
     if state.tab == "history":
+        from cbg_paste.page import timeline
+
         return element("div.screen", _tabs(state.tab), timeline.screen(visit))
     body = ready.screen(visit) if preflight.block else review.screen(visit)
     return element("div.screen", _tabs("next"), _notices(visit, comment), body, _what_was_read(visit))
+
+
+def _with_no_backup(visit: Visit, comment: Json | None) -> Json:
+    from cbg_paste.page import no_backup
+
+    if visit.state.purpose == "rebuild":
+        return element("div.screen", no_backup.rebuild(visit))
+    if visit.state.purpose:
+        return element("div.screen", no_backup.fresh_install(visit))
+    return element("div.screen", _notices(visit, comment), no_backup.screen(visit), _what_was_read(visit))
 
 
 def _tabs(current: Tab) -> Json:
