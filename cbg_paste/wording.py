@@ -47,6 +47,12 @@ def shorten(text: str, width: int = 70) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
+def ending(text: str, ellipsis: str = "...", width: int = 200) -> str:
+    """Return the last words of a text, on one line."""
+    words = " ".join(text[-4 * width :].split())
+    return words if len(words) <= width else f"{ellipsis}{words[-width:]}"
+
+
 def quote(value: object, width: int = 70) -> str:
     """Return a JSON value as it is named in a sentence."""
     if isinstance(value, dict | list):

@@ -31,15 +31,12 @@ from cbg_paste.page.phrases import (
 )
 from cbg_paste.page.state import Visit
 from cbg_paste.recovery.entries import id_of, plain, text_of, words_of
-from cbg_paste.recovery.questions import KINDS, ONLY_ADDS, Question
+from cbg_paste.recovery.questions import ABOUT_THE_HEAD, KINDS, MAY_BE_NEWER, ONLY_ADDS, Question
 from cbg_paste.recovery.verdict import Preflight
 from cbg_paste.wording import chat_name, count
 
 # An approval may be missing that we cannot read, so the person may type it.
 _MAY_BE_TYPED = ("unusable", "sign", "other-branch", "unread", "not-recorded")
-# The newest backup may be no true one, so the person may go back to the one before it.
-_ABOUT_THE_HEAD = ("unsure", "pending", "garbled")
-_MAY_BE_NEWER = ("unusable", "decided", "unread", "other-branch")
 _LONGEST_PROMPT = 400  # characters; a longer one is folded
 
 
@@ -223,7 +220,7 @@ def _other_ways(visit: Visit, questions: list[Question]) -> list[Child]:
         said = [Said("user", first.prompt, first.origin, "")] if first.prompt and first.origin else []
         form = talk.approvals_form(said, adding)
         ways.append(folded("Type what I approved", form, is_open=first.kind == "sign"))
-    if any(question.kind in _ABOUT_THE_HEAD for question in questions):
+    if any(question.kind in ABOUT_THE_HEAD for question in questions):
         ways.append(_going_back(visit))
     if is_unusable and isinstance(about, Block):
         ways.append(faults.details_of(about))
@@ -279,7 +276,7 @@ def earlier_answers(visit: Visit) -> Json | None:
     if not earlier:
         return None
     summary = f"This goes by {count(len(earlier), 'answer')} that you gave earlier"
-    has_passed_over = any(one.kind in _MAY_BE_NEWER and one.answer == "accept" for one in earlier)
+    has_passed_over = any(one.kind in MAY_BE_NEWER and one.answer == "accept" for one in earlier)
     return folded(summary, element("div.answers", _cards(visit, earlier))) | {"is_open": has_passed_over}
 
 

@@ -9,9 +9,9 @@ from cbg_paste.page.phrases import chat_of
 from cbg_paste.protocol import APPROVES_NOTHING
 from cbg_paste.recovery.entries import tokens
 from cbg_paste.recovery.verdict import Preflight
+from cbg_paste.wording import ending
 
 _SPEAKERS = {"user": "You", "assistant": "ChatGPT"}
-_ENDING = 200  # characters of the chat's last reply
 _FEWEST_WORDS = 3  # of a line to tick. "Yes, approved." does not say what was
 _LONGEST_TICK = 200  # characters; a longer line is offered sentence by sentence
 
@@ -30,7 +30,8 @@ def what_was_said(preflight: Preflight) -> Json:
         parts.append(element("p", f"After that backup, {'you said' if is_theirs else 'this was said'}:"))
         parts += [quoted(turn.text, selector="blockquote") for turn in own]
     if own and turns[-1].role == "assistant":
-        parts.append(element("p.faint.small", "The chat ends with: “", element("bdi", _ending(turns[-1].text)), "”"))
+        last_words = element("bdi", ending(turns[-1].text, "…"))
+        parts.append(element("p.faint.small", "The chat ends with: “", last_words, "”"))
     if len(turns) > len(own):
         parts.append(whole_talk(turns))
     for chat in dict.fromkeys(chat_of(turn.origin) for turn in preflight.unanswered_talk if not turn.text):
@@ -41,11 +42,6 @@ def what_was_said(preflight: Preflight) -> Json:
 def whole_talk(turns: Sequence[Said]) -> Json:
     rows = [element("div.turn", element("b", _SPEAKERS.get(turn.role or "")), quoted(turn.text)) for turn in turns]
     return folded("Read it with ChatGPT’s replies", rows)
-
-
-def _ending(text: str) -> str:
-    words = " ".join(text[-4 * _ENDING :].split())
-    return words if len(words) <= _ENDING else f"…{words[-_ENDING:]}"
 
 
 def approvals_form(turns: Sequence[Said], send: Json, typed: str = "", more: Child = None) -> Json:

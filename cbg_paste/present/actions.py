@@ -9,7 +9,7 @@ from cbg_paste.present.view import Action
 from cbg_paste.recovery.backups import route
 from cbg_paste.recovery.entries import text_of
 from cbg_paste.recovery.handover import LONGEST_PASTE
-from cbg_paste.recovery.questions import KINDS, Question
+from cbg_paste.recovery.questions import ABOUT_THE_HEAD, KINDS, Question
 from cbg_paste.recovery.records import Record
 from cbg_paste.recovery.requests import chat_to_ask
 from cbg_paste.recovery.verdict import ALL, Preflight
@@ -138,7 +138,7 @@ def loss(question: Question) -> str | None:
 def _going_back(preflight: Preflight, request: Request, kinds: set[str]) -> list[Action]:
     """Return the way back to the backup before the head, if the head itself may be no true backup."""
     head = preflight.record.head if preflight.record else None
-    if head is None or head.parent is None or kinds.isdisjoint(("unsure", "pending", "garbled")):
+    if head is None or head.parent is None or kinds.isdisjoint(ABOUT_THE_HEAD):
         return []
     before = preflight._replace(candidate=head.parent.block, mended=None)
     going_back = hand_over(request._replace(pick=head.parent.block.id), before)

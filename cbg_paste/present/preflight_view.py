@@ -13,14 +13,13 @@ from cbg_paste.present.view import Action, Part, Styled, View
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup
 from cbg_paste.recovery.differences import differences
-from cbg_paste.recovery.questions import TELL_THE_NEXT_CHAT
+from cbg_paste.recovery.questions import MAY_BE_NEWER, TELL_THE_NEXT_CHAT
 from cbg_paste.recovery.records import Record
 from cbg_paste.recovery.verdict import Preflight
-from cbg_paste.wording import backup_name, chat_name, count, place, sentence, shorten
+from cbg_paste.wording import backup_name, chat_name, count, ending, place, sentence, shorten
 
 _MOST_TURNS, _MOST_CHANGES, _MOST_NOTES, _MOST_BLOCKS = 200, 5, 3, 3
 _SHOWN_ELSEWHERE = ("guide-form", "cleaned", "odd-basis", "approval-pending")
-_MAY_BE_NEWER = ("unusable", "decided", "unread", "other-branch")
 _START_AGAIN = "Do not go on in it: start a new one."
 _OTHER_STATUSES = {"pending_persistence": "approved but not yet saved", "revoked": "revoked"}
 _WHERE_TO_LOOK = (
@@ -155,7 +154,7 @@ def show_what_was_said(view: View, preflight: Preflight) -> None:
         _show_turns(view, own)
         last = preflight.said_since[-1]
         if last.role == "assistant" and not has_marker(last.text):  # a block or a sign is reported as what it is
-            view.line(Styled("The chat ends with: ", "faint"), f"“{_its_end(last.text)}”", indent=1)
+            view.line(Styled("The chat ends with: ", "faint"), f"“{ending(last.text)}”", indent=1)
     for chat in dict.fromkeys(chat_name(said.origin) for said in unseen):
         view.line(Styled(f"You said more in {chat} after this backup. Talk is never kept, so look there.", "warn"))
 
@@ -168,11 +167,6 @@ def _show_turns(view: View, turns: list[Said]) -> None:
         view.line(f"{count(len(texts) - _MOST_TURNS, 'earlier turn')} from {place(turns[0].origin)} on, and:", indent=1)
     for text in texts[-_MOST_TURNS:]:
         view.line(f"“{' '.join(text.split())}”", indent=1)
-
-
-def _its_end(text: str, width: int = 200) -> str:
-    words = " ".join(text[-4 * width :].split())
-    return words if len(words) <= width else f"...{words[-width:]}"
 
 
 def _show_what_is_restored(view: View, preflight: Preflight, block: Block) -> None:
@@ -241,7 +235,7 @@ def _show_earlier_answers(view: View, preflight: Preflight) -> None:
     view.line(Styled("Note: ", "warn"), f"This goes by {count(len(earlier), 'answer')} that you gave earlier.")
     if any(question.kind == "typed" for question in preflight.answered):
         return  # the operator did not go on without it, but typed it
-    passed_over = [one for one in earlier if one.kind in _MAY_BE_NEWER and one.answer == "accept"]
+    passed_over = [one for one in earlier if one.kind in MAY_BE_NEWER and one.answer == "accept"]
     for question in passed_over[-_MOST_NOTES:]:
         view.line(f"{question.says} {question.reply_in_words}", indent=1)
 

@@ -7,8 +7,6 @@ from cbg_paste.model import Json
 from cbg_paste.recovery.entries import LISTS, EntryList, comparable, id_of, is_spent, paired, without_state_files
 from cbg_paste.wording import quote
 
-NO_ENTRIES: Json = {entry_list.key: [] for entry_list in LISTS}
-
 # For each kind of entry: the field that describes it, and the words for its coming and going.
 _WORDS = {
     "approval": ("scope", "added", "lost"),

@@ -33,6 +33,7 @@ ARTIFACTS = _entry_list("last_persistent_artifacts", "artifact", "artifact_id")
 
 LISTS = (APPROVALS, CONFLICTS, PENDING_QUESTIONS, SOURCES, ARTIFACTS)
 OPERATORS_LISTS = (APPROVALS, CONFLICTS, PENDING_QUESTIONS)  # what the operator decided; the other two are bookkeeping
+NO_ENTRIES: Json = {entry_list.key: [] for entry_list in LISTS}
 
 Pair = tuple[Json | None, Json | None]  # an entry before and after a step
 

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from cbg_paste.model import Block, Report
 from cbg_paste.recovery import order
 from cbg_paste.recovery.backups import Backup
-from cbg_paste.recovery.differences import NO_ENTRIES, Change, differences
+from cbg_paste.recovery.differences import Change, differences
+from cbg_paste.recovery.entries import NO_ENTRIES
 from cbg_paste.recovery.records import Record, records_in
 from cbg_paste.recovery.repeats import is_the_template, without_repeated_states
 

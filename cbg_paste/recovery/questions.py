@@ -12,6 +12,11 @@ Reply = Literal["accept", "restore"]
 KINDS = {kind.name: kind for code in CODES.values() for kind in code.questions}
 _CODE_OF_KIND = {kind.name: name for name, code in CODES.items() for kind in code.questions}
 
+# Accepting one of these passes over something that may be newer than the head.
+MAY_BE_NEWER = ("unusable", "decided", "unread", "other-branch")
+# The newest backup may be no true one, so the person may go back to the one before it.
+ABOUT_THE_HEAD = ("unsure", "pending", "garbled")
+
 ONLY_ADDS = (
     "Adding it records just these words as a new approval. If it changed or revoked an earlier one, that stays as it "
     "was: ask the old chat, or tell the next one."

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cbg_paste.model import Block, Json
 from cbg_paste.recovery.backups import Backup
 from cbg_paste.recovery.entries import (
+    NO_ENTRIES,
     OPERATORS_LISTS,
     id_of,
     is_retargeted,
@@ -26,9 +27,6 @@ from cbg_paste.recovery.records import Record
 MIN_SHARED_WORDS = 0.4
 
 
-_NO_ENTRIES: Json = {entry_list.key: [] for entry_list in OPERATORS_LISTS}
-
-
 class EntryChange(NamedTuple):
     """One entry before and after a step. It is None on one side if it came or went."""
 
@@ -43,7 +41,7 @@ class EntryChange(NamedTuple):
 
 
 def changes_in(backup: Backup) -> list[EntryChange]:
-    old_state = backup.parent.state if backup.parent else _NO_ENTRIES
+    old_state = backup.parent.state if backup.parent else NO_ENTRIES
     pairs = (pair for entry_list in OPERATORS_LISTS for pair in paired(entry_list, old_state, backup.state))
     return [EntryChange(backup, before, after) for before, after in pairs]
 
